@@ -1,0 +1,126 @@
+//! The traits that formulas are written against.
+
+use alloc::vec::Vec;
+use core::fmt::Debug;
+
+/// The operations that a branch-free curve formula may use.
+pub trait Field: Clone {
+    /// An element, in whatever representation the field prefers.
+    type Elem: Copy + Debug;
+
+    /// Runs `kernel` out of line, with this field's CPU features switched on.
+    ///
+    /// Features do not pass through calls, so the closure must be `#[inline(always)]`, as must
+    /// everything between it and the field operations.
+    fn enter<R>(&self, kernel: impl FnOnce() -> R) -> R;
+
+    /// 0.
+    fn zero(&self) -> Self::Elem;
+    /// 1.
+    fn one(&self) -> Self::Elem;
+    /// a + b.
+    fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+    /// a − b.
+    fn sub(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+    /// a / 2.
+    fn half(&self, a: &Self::Elem) -> Self::Elem;
+    /// a·b, counted as M.
+    fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem;
+    /// a², counted as S.
+    fn sqr(&self, a: &Self::Elem) -> Self::Elem;
+
+    /// −a.
+    #[inline(always)]
+    fn neg(&self, a: &Self::Elem) -> Self::Elem {
+        self.sub(&self.zero(), a)
+    }
+
+    /// 2a.
+    #[inline(always)]
+    fn double(&self, a: &Self::Elem) -> Self::Elem {
+        self.add(a, a)
+    }
+
+    /// 3a.
+    #[inline(always)]
+    fn triple(&self, a: &Self::Elem) -> Self::Elem {
+        self.add(&self.double(a), a)
+    }
+
+    /// a times a constant of the curve, counted as D.
+    #[inline(always)]
+    fn mul_constant(&self, a: &Self::Elem, constant: &Self::Elem) -> Self::Elem {
+        self.mul(a, constant)
+    }
+
+    /// a·b − c·d, counted as 2M. A field may reduce once instead of twice.
+    #[inline(always)]
+    fn mul_sub_mul(
+        &self,
+        a: &Self::Elem,
+        b: &Self::Elem,
+        c: &Self::Elem,
+        d: &Self::Elem,
+    ) -> Self::Elem {
+        self.sub(&self.mul(a, b), &self.mul(c, d))
+    }
+
+    /// a·b − c², counted as M + S. A field may reduce once instead of twice.
+    #[inline(always)]
+    fn mul_sub_sqr(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem) -> Self::Elem {
+        self.sub(&self.mul(a, b), &self.sqr(c))
+    }
+}
+
+/// A field whose elements are single, fully reduced residues, so that code may branch on them.
+pub trait PrimeField: Field<Elem: PartialEq + AsRef<[u64]>> {
+    /// The prime, possibly with leading zero words.
+    fn modulus(&self) -> &[u64];
+
+    /// The element with this value, which must be below the prime.
+    fn element(&self, value: &[u64]) -> Self::Elem;
+
+    /// The value of `a`, as words to be read through `as_ref`.
+    fn value(&self, a: &Self::Elem) -> Self::Elem;
+
+    /// 1/a, counted as I. Zero gives zero.
+    fn invert(&self, a: &Self::Elem) -> Self::Elem;
+
+    /// Whether a = 0.
+    #[inline(always)]
+    fn is_zero(&self, a: &Self::Elem) -> bool {
+        a.as_ref().iter().all(|&word| word == 0)
+    }
+}
+
+/// Inverts every element with I + 3(n − 1)M (Montgomery's trick).
+///
+/// Returns `false`, and changes nothing, if one of them is zero.
+#[must_use]
+pub fn invert_all<F: PrimeField>(f: &F, elements: &mut [F::Elem]) -> bool {
+    let Some((first, rest)) = elements.split_first_mut() else {
+        return true;
+    };
+    f.enter(
+        #[inline(always)]
+        || {
+            let mut prefixes = Vec::with_capacity(rest.len());
+            let mut product = *first;
+            for element in rest.iter() {
+                prefixes.push(product);
+                product = f.mul(&product, element);
+            }
+            if f.is_zero(&product) {
+                return false;
+            }
+            let mut inverse = f.invert(&product);
+            for (element, prefix) in rest.iter_mut().zip(&prefixes).rev() {
+                let inverse_of_prefix = f.mul(&inverse, element);
+                *element = f.mul(&inverse, prefix);
+                inverse = inverse_of_prefix;
+            }
+            *first = inverse;
+            true
+        },
+    )
+}

@@ -1,0 +1,99 @@
+//! The one place that asks what the CPU can do, and picks a field for a prime.
+
+use crate::AnyWidth;
+use crate::field::PrimeField;
+use crate::fixed_width::FixedWidth;
+use crate::modulus::{Modulus, Montgomery, P192, P224, P256, P384, P521, PseudoMersenne};
+use crate::multiplier::{Multiplier, Portable};
+use crate::words::trimmed;
+
+/// A family of field implementations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// Plain Rust, for every prime.
+    Portable,
+    /// x86-64 with `mulx`, `adcx` and `adox`, for primes of up to 576 bits.
+    Adx,
+}
+
+impl Backend {
+    /// Whether this CPU can run it.
+    pub fn is_available(self) -> bool {
+        match self {
+            Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Adx => crate::adx::Adx::detect().is_some(),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Adx => false,
+        }
+    }
+}
+
+/// Code that is generic over the field, to be run on one that is chosen at run time.
+pub trait FieldVisitor {
+    /// What the code returns.
+    type Output;
+
+    /// Runs it on `field`, which belongs to `backend`.
+    fn visit<F>(self, field: F, backend: Backend) -> Self::Output
+    where
+        F: PrimeField<Elem: Send + Sync> + Send + Sync + 'static;
+}
+
+/// Runs `visitor` on the fastest field for the odd prime `p`.
+///
+/// A back end that lacks the prime, or that the CPU lacks, gives way to the portable one.
+pub fn with_field<V: FieldVisitor>(p: &[u64], backend: Backend, visitor: V) -> V::Output {
+    let p = trimmed(p);
+    if p.len() > 9 {
+        return visitor.visit(AnyWidth::new(p), Backend::Portable);
+    }
+    match backend {
+        #[cfg(target_arch = "x86_64")]
+        Backend::Adx => match crate::adx::Adx::detect() {
+            Some(adx) => with_fixed_width(adx, p, visitor),
+            None => with_fixed_width(Portable, p, visitor),
+        },
+        _ => with_fixed_width(Portable, p, visitor),
+    }
+}
+
+/// Each field here is a separate copy of every formula, so the portable back end gets fewer.
+fn with_fixed_width<M: Multiplier, V: FieldVisitor>(m: M, p: &[u64], visitor: V) -> V::Output {
+    let backend = if M::TUNED {
+        Backend::Adx
+    } else {
+        Backend::Portable
+    };
+    macro_rules! visit {
+        ($modulus:expr) => {
+            return visitor.visit(FixedWidth::new(m, $modulus), backend)
+        };
+    }
+    macro_rules! visit_if_equal {
+        ($($modulus:expr),*) => {$(
+            if p == $modulus.p() {
+                visit!($modulus);
+            }
+        )*};
+    }
+
+    visit_if_equal!(P256, P384, P521);
+    if let Some(modulus) = PseudoMersenne::new(p) {
+        visit!(modulus);
+    }
+    if const { M::TUNED } {
+        visit_if_equal!(P192, P224);
+        match p.len() {
+            ..=3 => visit!(Montgomery::<3>::new(p)),
+            5 => visit!(Montgomery::<5>::new(p)),
+            7 | 8 => visit!(Montgomery::<8>::new(p)),
+            _ => {}
+        }
+    }
+    match p.len() {
+        ..=4 => visit!(Montgomery::<4>::new(p)),
+        5 | 6 => visit!(Montgomery::<6>::new(p)),
+        _ => visit!(Montgomery::<9>::new(p)),
+    }
+}

@@ -1,0 +1,174 @@
+//! The hybrid binary-ternary forms of ADI11: Adikari, Dimitrov and Imbert, "Hybrid Binary-Ternary
+//! Number System for Elliptic Curve Cryptosystems", IEEE Transactions on Computers, 2011.
+//!
+//! Wherever a digit is assigned, its residue is the one in (−m/2, m/2].
+
+use alloc::vec;
+
+use super::columns::{Column, Rule, mods};
+use crate::table::{Layout, Step, Table};
+
+/// The zero column that Algorithms 2 to 4 try first: 2, then 3, if it divides every scalar.
+#[inline]
+fn zero_column<const S: usize>(k: [u64; S]) -> Option<Column<S>> {
+    let divides = |base: u32| k.iter().all(|k| k % u64::from(base) == 0);
+    [2, 3]
+        .into_iter()
+        .find(|&base| divides(base))
+        .map(Column::zero)
+}
+
+/// Algorithm 1. Its only digit is 1, and it tries 3 before 2.
+pub(crate) struct Hbtns;
+
+impl Rule<1> for Hbtns {
+    const BASES: &[u32] = &[2, 3];
+
+    fn lookahead(&self) -> (u32, u32) {
+        (1, 1)
+    }
+
+    #[inline]
+    fn column(&self, [k]: [u64; 1]) -> Column<1> {
+        if k % 3 == 0 {
+            return Column::zero(3);
+        }
+        Column {
+            digits: [(k % 2) as i32],
+            base: 2,
+        }
+    }
+}
+
+/// Algorithm 2, the w-HBTF. Digits are coprime to w and at most w/2 in size, and each term's
+/// weight is at least w times the one below it.
+///
+/// The paper asks for both 2 and 3 to divide w. The rule is sound for pure powers too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hbtf {
+    pub(crate) w: u32,
+    twos: u32,
+    threes: u32,
+}
+
+impl Hbtf {
+    /// `None` unless w = 2^b·3^t > 1.
+    pub(crate) fn new(w: u32) -> Option<Self> {
+        let twos = w.trailing_zeros();
+        let odd = w.checked_shr(twos)?;
+        let threes = odd.ilog(3);
+        (w > 1 && 3u32.pow(threes) == odd).then_some(Self { w, twos, threes })
+    }
+
+    /// The number of positive digits, φ(w)/2, rounded up.
+    pub(crate) fn digit_count(self) -> u32 {
+        let odd = if self.twos > 0 { self.w / 2 } else { self.w };
+        let coprime = if self.threes > 0 { odd / 3 * 2 } else { odd };
+        coprime.div_ceil(2)
+    }
+
+    pub(crate) fn table(self) -> Table {
+        let half = self.w / 2;
+        if self.twos == 0 {
+            // Even digits occur. Value i is (i + 1)·P.
+            let step = |i| {
+                if i == 1 {
+                    Step::Double(0)
+                } else {
+                    Step::Add(i - 1, 0)
+                }
+            };
+            let steps = (1..half as usize).map(step).collect();
+            return Table::program(Layout::Any, steps, |[digit, _]| digit % 3 != 0);
+        }
+        let skip_threes = self.threes > 0;
+        let is_digit = |d: &u32| d % 2 == 1 && !(skip_threes && d.is_multiple_of(3));
+        Table::OddMultiples {
+            largest: (1..=half).rfind(is_digit).unwrap_or(1),
+            skip_threes,
+        }
+    }
+}
+
+impl Rule<1> for Hbtf {
+    const BASES: &[u32] = &[2, 3];
+
+    fn lookahead(&self) -> (u32, u32) {
+        (self.twos.max(1), self.threes.max(1))
+    }
+
+    #[inline]
+    fn column(&self, k: [u64; 1]) -> Column<1> {
+        zero_column(k).unwrap_or_else(|| Column {
+            digits: [mods(k[0], self.w)],
+            base: if self.twos > 0 { 2 } else { 3 },
+        })
+    }
+}
+
+/// Algorithm 3, the HBTJF. Digits lie in [−2, 3] (negated for a negative scalar), and no pair has
+/// 2 or 3 as a common factor.
+pub(crate) struct Hbtjf;
+
+impl Hbtjf {
+    /// The 14 points of the paper's Table 2, in pairs aP ± bQ.
+    pub(crate) fn table() -> Table {
+        let [p, q, p2, p3, q2, q3] = [0, 1, 2, 3, 4, 5];
+        let mut steps = vec![
+            Step::Double(p),
+            Step::Add(p2, p),
+            Step::Double(q),
+            Step::Add(q2, q),
+        ];
+        let pairs = [
+            (p, q),
+            (p2, q),
+            (p3, q),
+            (p, q2),
+            (p3, q2),
+            (p, q3),
+            (p2, q3),
+        ];
+        steps.extend(pairs.map(|(u, v)| Step::SumAndDifference(u, v)));
+        Table::program(Layout::Joint, steps, |[a, b]| a * b != 0 || a + b == 1)
+    }
+}
+
+impl Rule<2> for Hbtjf {
+    const BASES: &[u32] = &[2, 3];
+
+    fn lookahead(&self) -> (u32, u32) {
+        (1, 1)
+    }
+
+    #[inline]
+    fn column(&self, k: [u64; 2]) -> Column<2> {
+        zero_column(k).unwrap_or_else(|| Column {
+            digits: k.map(|k| mods(k, 6)),
+            base: 2,
+        })
+    }
+}
+
+/// Algorithm 4, the RHBTJF. Digits are −1, 0 and 1.
+pub(crate) struct Rhbtjf;
+
+impl Rule<2> for Rhbtjf {
+    const BASES: &[u32] = &[2, 3];
+
+    fn lookahead(&self) -> (u32, u32) {
+        (2, 1)
+    }
+
+    #[inline]
+    fn column(&self, k: [u64; 2]) -> Column<2> {
+        zero_column(k).unwrap_or_else(|| {
+            let (digits, base) = if k.iter().any(|k| k % 4 == 0) {
+                (k.map(|k| mods(k, 4)), 2)
+            } else {
+                (k.map(|k| mods(k, 3)), 3)
+            };
+            Column { digits, base }
+        })
+    }
+}

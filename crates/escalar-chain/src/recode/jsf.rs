@@ -1,0 +1,38 @@
+//! Solinas's joint sparse form.
+
+use alloc::vec;
+
+use super::columns::{Column, Rule, mods};
+use crate::table::{Layout, Step, Table};
+
+/// Digits are −1, 0 and 1, and of any three columns in a row at least one is zero.
+pub(crate) struct Jsf;
+
+impl Jsf {
+    /// P + Q and P − Q, which serve any joint form with digits −1, 0 and 1.
+    pub(crate) fn table() -> Table {
+        Table::program(Layout::Joint, vec![Step::SumAndDifference(0, 1)], |_| true)
+    }
+}
+
+impl Rule<2> for Jsf {
+    const BASES: &[u32] = &[2];
+
+    fn lookahead(&self) -> (u32, u32) {
+        (3, 1)
+    }
+
+    #[inline]
+    fn column(&self, [k, l]: [u64; 2]) -> Column<2> {
+        // The NAF's digit, or its opposite where that aligns the next digit with the other's.
+        let digit = |own: u64, other: u64| {
+            let naf = (own % 2) as i32 * mods(own, 4);
+            let flip = matches!(own % 8, 3 | 5) & (other % 4 == 2);
+            if flip { -naf } else { naf }
+        };
+        Column {
+            digits: [digit(k, l), digit(l, k)],
+            base: 2,
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The recoders, a file per family. None allocates for scalars of up to 521 bits.
+
+pub(crate) mod columns;
+pub(crate) mod hybrid;
+pub(crate) mod jsf;
+mod window;
+
+pub use window::interleave;
+pub(crate) use window::{binary, wnaf};

@@ -1,0 +1,127 @@
+//! Plans for the tables of points that a chain's digits refer to.
+
+use alloc::vec::Vec;
+
+/// How to build the table for one scalar, or for the two scalars of a joint method.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Table {
+    /// P, 3P, 5P, …, each from the one before. Coordinate systems have their own fast way.
+    OddMultiples {
+        /// The last multiple.
+        largest: u32,
+        /// Whether 3P, 9P, 15P, … are only stepping stones.
+        skip_threes: bool,
+    },
+    /// Any other table.
+    Program(Program),
+}
+
+/// A straight-line program. The inputs are the first values, and each step defines the next ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// The steps.
+    pub steps: Vec<Step>,
+    /// The values to keep, each as (slot, value).
+    pub entries: Vec<(usize, usize)>,
+    layout: Layout,
+}
+
+/// An instruction of a [`Program`], on the values with these indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// 2u.
+    Double(usize),
+    /// u + v.
+    Add(usize, usize),
+    /// u + v and then u − v, which share most of their work.
+    SumAndDifference(usize, usize),
+}
+
+/// Where the point for a term's digits stands in a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// The odd digit d at |d|/2.
+    Odd,
+    /// The digit d at |d|.
+    Any,
+    /// The digits (d, e), each in [−3, 3], at |7d + e|.
+    Joint,
+}
+
+impl Layout {
+    /// How many scalars share the table.
+    #[inline]
+    pub fn scalars(self) -> usize {
+        if self == Self::Joint { 2 } else { 1 }
+    }
+
+    /// The slot for these digits and whether to negate its point; `None` if they are all zero.
+    #[inline]
+    pub fn locate(self, digits: &[i32]) -> Option<(usize, bool)> {
+        let index = match self {
+            Self::Joint => 7 * digits[0] + digits[1],
+            _ => digits[0],
+        };
+        let slot = index.unsigned_abs() as usize >> u8::from(self == Self::Odd);
+        (index != 0).then_some((slot, index < 0))
+    }
+}
+
+impl Table {
+    /// The odd multiples that a width-w NAF uses.
+    pub fn for_width(w: u32) -> Self {
+        Self::OddMultiples {
+            largest: (1 << (w - 1)) - 1,
+            skip_threes: false,
+        }
+    }
+
+    /// Where its points stand.
+    pub fn layout(&self) -> Layout {
+        match self {
+            Self::OddMultiples { .. } => Layout::Odd,
+            Self::Program(program) => program.layout,
+        }
+    }
+
+    /// How many points it holds besides the inputs.
+    pub fn points(&self) -> usize {
+        match *self {
+            Self::OddMultiples {
+                largest,
+                skip_threes,
+            } => (largest / 2 - u32::from(skip_threes) * ((largest + 3) / 6)) as usize,
+            Self::Program(ref program) => program.entries.len() - program.layout.scalars(),
+        }
+    }
+
+    /// The table that runs `steps` and keeps the values whose digits pass `keep`.
+    pub(crate) fn program(layout: Layout, steps: Vec<Step>, keep: fn([i32; 2]) -> bool) -> Self {
+        let mut values = [[1, 0], [0, 1]][..layout.scalars()].to_vec();
+        for step in &steps {
+            let combine =
+                |u: usize, v: usize, sign: i32| [0, 1].map(|i| values[u][i] + sign * values[v][i]);
+            match *step {
+                Step::Double(u) => values.push(combine(u, u, 1)),
+                Step::Add(u, v) => values.push(combine(u, v, 1)),
+                Step::SumAndDifference(u, v) => {
+                    values.extend([combine(u, v, 1), combine(u, v, -1)])
+                }
+            }
+        }
+        let kept = values
+            .iter()
+            .enumerate()
+            .filter(|(_, digits)| keep(**digits));
+        let entries = kept.filter_map(|(value, digits)| {
+            let (slot, negate) = layout.locate(digits)?;
+            debug_assert!(!negate, "a program makes the positive one of each pair");
+            Some((slot, value))
+        });
+        Self::Program(Program {
+            entries: entries.collect(),
+            steps,
+            layout,
+        })
+    }
+}

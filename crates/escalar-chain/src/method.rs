@@ -11,7 +11,7 @@ use crate::integer::{Magnitude, magnitude, to_bigint};
 use crate::internal::{MAX_SCALAR_BITS, MAX_TABLE_POINTS};
 use crate::recode::hybrid::{Hbtf, Hbtjf, Hbtns, Rhbtjf};
 use crate::recode::jsf::Jsf;
-use crate::recode::{self, columns};
+use crate::recode::{self, Row, columns};
 use crate::spec::{Spec, quoted, same_name, unknown_name};
 use crate::table::Table;
 use crate::{Chain, Integer};
@@ -239,8 +239,9 @@ impl Recoder {
             Self::Hbtjf => columns::recode(&Hbtjf, [k[0], k[1]], chain),
             Self::Rhbtjf => columns::recode(&Rhbtjf, [k[0], k[1]], chain),
             Self::Interleave(widths) => {
-                let with_width = |(i, k): (usize, &_)| (*k, widths[i % widths.len()]);
-                recode::interleave(k.iter().enumerate().map(with_width), chain);
+                let rows = k.iter().zip(widths.iter().cycle());
+                let rows: SmallVec<[_; 4]> = rows.map(|(k, w)| Row::whole(*k, *w)).collect();
+                recode::interleave(&rows, chain);
             }
         }
     }

@@ -29,6 +29,13 @@ pub trait Field: Clone {
     /// a², counted as S.
     fn sqr(&self, a: &Self::Elem) -> Self::Elem;
 
+    /// Makes the result of `add`, `sub` and their kin fit to be multiplied or stored. A field that
+    /// leaves carries pending settles them here; the others have nothing to do.
+    #[inline(always)]
+    fn normalize(&self, a: &Self::Elem) -> Self::Elem {
+        *a
+    }
+
     /// −a.
     #[inline(always)]
     fn neg(&self, a: &Self::Elem) -> Self::Elem {

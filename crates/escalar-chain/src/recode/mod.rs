@@ -5,5 +5,5 @@ pub(crate) mod hybrid;
 pub(crate) mod jsf;
 mod window;
 
-pub use window::interleave;
+pub use window::{Row, interleave};
 pub(crate) use window::{binary, wnaf};

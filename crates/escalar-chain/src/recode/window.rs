@@ -1,6 +1,6 @@
 //! Base 2: binary, the width-w NAF, and several NAFs interleaved.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::Chain;
 use crate::integer::Magnitude;
@@ -25,47 +25,64 @@ pub(crate) fn wnaf(k: Magnitude<'_>, w: u32, chain: &mut Chain) {
     wnaf_digits(k, w, |position, digit| chain.push(&[digit], &[position]));
 }
 
-/// Each scalar's NAF of its own width, with the terms of equal exponent merged.
-pub fn interleave<'a>(
-    scalars: impl ExactSizeIterator<Item = (Magnitude<'a>, u32)>,
-    chain: &mut Chain,
-) {
-    let count = scalars.len();
-    chain.reset(&[2], count);
+/// One scalar of an interleaving.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The scalar.
+    pub k: Magnitude<'a>,
+    /// The width of its NAF.
+    pub width: u32,
+    /// How many of the chain's scalars it fills: k = Σ piece_j·2^(j·span). Tables of 2^(j·span)·P
+    /// then save all but `span` of the doublings.
+    pub pieces: u32,
+    /// The positions in each piece but the last, which takes the rest.
+    pub span: u32,
+}
 
-    // Mark the positions in use; a digit's term is then the number of marks below it. Unlike a
+impl<'a> Row<'a> {
+    /// A scalar in one piece.
+    pub fn whole(k: Magnitude<'a>, width: u32) -> Self {
+        let (pieces, span) = (1, u32::MAX);
+        Self {
+            k,
+            width,
+            pieces,
+            span,
+        }
+    }
+}
+
+/// Each scalar's NAF of its own width, with the terms of equal exponent merged.
+pub fn interleave(rows: &[Row<'_>], chain: &mut Chain) {
+    // Mark the exponents in use; a digit's term is then the number of marks below it. Unlike a
     // merge, this has no unpredictable branch.
-    let mut found = SmallVec::<[(u32, i32); 528]>::new();
-    let mut ends = SmallVec::<[usize; 32]>::new();
-    let mut used = SmallVec::<[u64; 9]>::new();
-    for (k, w) in scalars {
-        used.resize(used.len().max(k.bits() as usize / 64 + 1), 0);
-        let used = &mut used[..];
-        wnaf_digits(k, w, |position, digit| {
-            used[position as usize / 64] |= 1 << (position % 64);
-            found.push((position, digit));
+    let longest = rows.iter().map(|row| row.k.bits()).max().unwrap_or(0);
+    let mut marks: SmallVec<[(u64, u32); 9]> = smallvec![(0, 0); longest as usize / 64 + 1];
+    let marks = &mut marks[..];
+    let mut found = SmallVec::<[(u32, u32, i32); 528]>::new();
+    let mut scalars = 0;
+    for row in rows {
+        wnaf_digits(row.k, row.width, |position, digit| {
+            let piece = (position / row.span).min(row.pieces - 1);
+            let exponent = position - piece * row.span;
+            marks[exponent as usize / 64].0 |= 1 << (exponent % 64);
+            found.push((exponent, scalars + piece, digit));
         });
-        ends.push(found.len());
+        scalars += row.pieces;
     }
     let mut len = 0;
-    let mut marks_below = SmallVec::<[u32; 9]>::new();
-    for word in &used {
-        marks_below.push(len);
+    for (word, in_lower_words) in marks.iter_mut() {
+        *in_lower_words = len;
         len += word.count_ones();
     }
 
+    chain.reset(&[2], scalars as usize);
     let (digits, exponents) = chain.zeroed(len as usize);
-    let (used, marks_below) = (&used[..], &marks_below[..]);
-    let mut start = 0;
-    for (scalar, end) in ends.into_iter().enumerate() {
-        for &(position, digit) in &found[start..end] {
-            let word = position as usize / 64;
-            let lower = used[word] & ((1 << (position % 64)) - 1);
-            let term = (marks_below[word] + lower.count_ones()) as usize;
-            digits[term * count + scalar] = digit;
-            exponents[term] = position;
-        }
-        start = end;
+    for &(exponent, scalar, digit) in &found {
+        let (word, in_lower_words) = marks[exponent as usize / 64];
+        let term = (in_lower_words + (word & ((1 << (exponent % 64)) - 1)).count_ones()) as usize;
+        digits[term * scalars as usize + scalar as usize] = digit;
+        exponents[term] = exponent;
     }
 }
 

@@ -1,0 +1,174 @@
+//! y² = x³ + ax + b in Jacobian coordinates: x = X/Z², y = Y/Z³, and the identity has Z = 0.
+//!
+//! The formulas are the fastest in real time, not those with the fewest M + 0.8S: trading a product
+//! for a square costs more additions than it saves. None of them reads b, and none branches on a
+//! value. Coordinates are always normalized (see [`Field::normalize`]).
+
+mod addition;
+mod multiples;
+mod tables;
+
+use alloc::vec::Vec;
+
+use escalar_field::{Field, PrimeField, invert_all};
+
+pub use addition::Cached;
+pub use tables::Tables;
+
+use crate::Coordinates;
+
+/// A point other than the identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Affine<E> {
+    pub x: E,
+    pub y: E,
+}
+
+/// Any point.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Point<E> {
+    pub x: E,
+    pub y: E,
+    pub z: E,
+}
+
+/// The coefficient a, with the values that have cheaper formulas set apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CoefficientA<E> {
+    /// −3.
+    MinusThree,
+    /// 0.
+    Zero,
+    /// Any value.
+    Any(E),
+}
+
+/// The formulas for one field and one a.
+#[derive(Clone, Debug)]
+pub struct Jacobian<F: Field> {
+    /// The field.
+    pub f: F,
+    /// The coefficient.
+    pub a: CoefficientA<F::Elem>,
+}
+
+impl<F: Field> Jacobian<F> {
+    /// The point with Z = 1.
+    #[inline(always)]
+    pub fn lift(&self, p: &Affine<F::Elem>) -> Point<F::Elem> {
+        let Affine { x, y } = *p;
+        let z = self.f.one();
+        Point { x, y, z }
+    }
+
+    /// −p.
+    #[inline(always)]
+    pub fn negate(&self, p: &Affine<F::Elem>) -> Affine<F::Elem> {
+        Affine {
+            x: p.x,
+            y: self.f.normalize(&self.f.neg(&p.y)),
+        }
+    }
+
+    /// One out-of-line product, for code that runs a few times per scalar.
+    pub fn product(&self, a: &F::Elem, b: &F::Elem) -> F::Elem {
+        self.f.enter(
+            #[inline(always)]
+            || self.f.mul(a, b),
+        )
+    }
+
+    /// (z², z³), for M + S.
+    pub fn square_and_cube(&self, z: &F::Elem) -> [F::Elem; 2] {
+        let f = &self.f;
+        f.enter(
+            #[inline(always)]
+            || {
+                let zz = f.sqr(z);
+                [zz, f.mul(&zz, z)]
+            },
+        )
+    }
+
+    /// (x·z², y·z³) from (z², z³), for 2M.
+    pub fn rescale(&self, x: &F::Elem, y: &F::Elem, [zz, zzz]: &[F::Elem; 2]) -> Affine<F::Elem> {
+        let f = &self.f;
+        f.enter(
+            #[inline(always)]
+            || Affine {
+                x: f.mul(x, zz),
+                y: f.mul(y, zzz),
+            },
+        )
+    }
+}
+
+impl<F: PrimeField> Jacobian<F> {
+    /// The formulas that suit `a` best.
+    pub fn new(f: F, a: F::Elem) -> Self {
+        let a = if f.is_zero(&a) {
+            CoefficientA::Zero
+        } else if a == f.neg(&f.triple(&f.one())) {
+            CoefficientA::MinusThree
+        } else {
+            CoefficientA::Any(a)
+        };
+        Self { f, a }
+    }
+
+    /// I + 3M + S; `None` for the identity.
+    pub fn to_affine(&self, p: &Point<F::Elem>) -> Option<Affine<F::Elem>> {
+        let scaled = || self.rescale(&p.x, &p.y, &self.square_and_cube(&self.f.invert(&p.z)));
+        (!self.f.is_zero(&p.z)).then(scaled)
+    }
+
+    /// All the points with one inversion; `None` if one is the identity.
+    pub fn all_to_affine(&self, points: &[Point<F::Elem>]) -> Option<Vec<Affine<F::Elem>>> {
+        let mut inverses: Vec<_> = points.iter().map(|p| p.z).collect();
+        let scaled = |(p, z): (&Point<_>, &_)| self.rescale(&p.x, &p.y, &self.square_and_cube(z));
+        invert_all(&self.f, &mut inverses)
+            .then(|| points.iter().zip(&inverses).map(scaled).collect())
+    }
+}
+
+impl<F: PrimeField> Coordinates for Jacobian<F> {
+    type Point = Point<F::Elem>;
+    type Addend = Affine<F::Elem>;
+
+    fn identity(&self) -> Self::Point {
+        let (x, y, z) = (self.f.one(), self.f.one(), self.f.zero());
+        Point { x, y, z }
+    }
+
+    fn load(&self, q: &Self::Addend, negate: bool) -> Self::Point {
+        self.lift(&if negate { self.negate(q) } else { *q })
+    }
+
+    #[inline]
+    fn scale(&self, p: &mut Self::Point, base: u32, count: u32) {
+        match base {
+            2 => self.double(p, count),
+            3 => (0..count).for_each(|_| self.triple(p)),
+            _ => unreachable!("chains have the bases 2 and 3"),
+        }
+    }
+
+    /// Exact for every pair of points. The mixed addition fails in two cases, and both show: the
+    /// sum so far has Z = 0, or the result has X = Z = 0 because the points were equal.
+    #[inline]
+    fn accumulate(&self, p: &mut Self::Point, q: &Self::Addend, negate: bool) -> bool {
+        if self.f.is_zero(&p.z) {
+            *p = self.load(q, negate);
+            return true;
+        }
+        self.add_mixed(p, q, negate);
+        let equal = self.f.is_zero(&p.z) && self.f.is_zero(&p.x);
+        if equal {
+            *p = self.load(q, negate);
+            self.double(p, 1);
+        }
+        equal
+    }
+}

@@ -1,0 +1,169 @@
+//! Doubling and tripling. They are right for every point, the identity and small orders included.
+//!
+//! Both work with l = (3X² + aZ⁴)/2. That one halving replaces the multiplications by 2, 4 and 8
+//! of the usual forms, which give the same point with its coordinates scaled.
+
+use escalar_field::Field;
+
+use super::{Affine, CoefficientA, Jacobian, Point};
+
+impl<F: Field> Jacobian<F> {
+    /// Doubles `count` ≥ 1 times.
+    ///
+    /// Each costs 4M + 4S for a = −3 (`dbl-2004-hmv`) and 3M + 4S for a = 0. Any other a takes
+    /// 3M + 6S + D (`dbl-1998-cmo-2`) for the first, then 4M + 4S by carrying aZ⁴ along (Cohen,
+    /// Miyaji and Ono).
+    #[inline]
+    pub fn double(&self, p: &mut Point<F::Elem>, count: u32) {
+        let f = &self.f;
+        match &self.a {
+            CoefficientA::MinusThree => f.enter(
+                #[inline(always)]
+                move || {
+                    for _ in 0..count {
+                        let zz = f.sqr(&p.z);
+                        let s = f.sqr(&p.y);
+                        let l = slope_for_minus_three(f, &p.x, &zz);
+                        let t = f.mul(&p.x, &s);
+                        p.z = f.mul(&p.y, &p.z);
+                        let run = tangent_x(f, p, &l, &t);
+                        p.y = f.mul_sub_sqr(&l, &run, &s);
+                    }
+                },
+            ),
+            CoefficientA::Zero => f.enter(
+                #[inline(always)]
+                move || {
+                    for _ in 0..count {
+                        let l = three_halves(f, &f.sqr(&p.x));
+                        let s = f.sqr(&p.y);
+                        p.z = f.mul(&p.y, &p.z);
+                        let t = f.mul(&p.x, &s);
+                        let run = tangent_x(f, p, &l, &t);
+                        p.y = f.mul_sub_sqr(&l, &run, &s);
+                    }
+                },
+            ),
+            CoefficientA::Any(a) => f.enter(
+                #[inline(always)]
+                move || {
+                    let mut w = f.mul_constant(&f.sqr(&f.sqr(&p.z)), a);
+                    for remaining in (0..count).rev() {
+                        let l = slope(f, &p.x, &w);
+                        let s = f.sqr(&p.y);
+                        p.z = f.mul(&p.y, &p.z);
+                        let t = f.mul(&p.x, &s);
+                        let ss = f.sqr(&s);
+                        let run = tangent_x(f, p, &l, &t);
+                        p.y = f.normalize(&f.sub(&f.mul(&l, &run), &ss));
+                        if remaining > 0 {
+                            w = f.mul(&w, &ss);
+                        }
+                    }
+                },
+            ),
+        }
+    }
+
+    /// 2p, and p again on the same Z, for 2M + 4S (Longa and Miri).
+    pub(super) fn double_co_z(&self, p: &Affine<F::Elem>) -> (Point<F::Elem>, Affine<F::Elem>) {
+        let f = &self.f;
+        let a = match self.a {
+            CoefficientA::MinusThree => f.neg(&f.triple(&f.one())),
+            CoefficientA::Zero => f.zero(),
+            CoefficientA::Any(a) => a,
+        };
+        let Affine { x, y } = *p;
+        let mut double = Point { x, y, z: y };
+        f.enter(
+            #[inline(always)]
+            move || {
+                let l = slope(f, &x, &a);
+                let s = f.sqr(&y);
+                let t = f.mul(&x, &s);
+                let ss = f.sqr(&s);
+                let run = tangent_x(f, &mut double, &l, &t);
+                double.y = f.normalize(&f.sub(&f.mul(&l, &run), &ss));
+                (double, Affine { x: t, y: ss })
+            },
+        )
+    }
+
+    /// Triples: 9M + 5S for a = −3 and 8M + 7S + D for any a (after `tpl-2005-dim-2`); 6M + 4S for
+    /// a = 0, as two 3-isogenies.
+    #[inline]
+    pub fn triple(&self, p: &mut Point<F::Elem>) {
+        let f = &self.f;
+        if let CoefficientA::Zero = self.a {
+            return f.enter(
+                #[inline(always)]
+                move || {
+                    let (u, v) = three_isogeny(f, &p.x, &p.y);
+                    let zx = f.mul(&p.z, &p.x);
+                    (p.x, p.y) = three_isogeny(f, &u, &v);
+                    p.z = f.normalize(&f.triple(&f.mul(&zx, &u)));
+                },
+            );
+        }
+        f.enter(
+            #[inline(always)]
+            move || {
+                let zz = f.sqr(&p.z);
+                let s = f.sqr(&p.y);
+                let l = match &self.a {
+                    CoefficientA::Any(a) => slope(f, &p.x, &f.mul_constant(&f.sqr(&zz), a)),
+                    _ => slope_for_minus_three(f, &p.x, &zz),
+                };
+                let t = f.triple(&f.mul(&p.x, &s));
+                // e is the third division polynomial, over 4.
+                let e = f.normalize(&f.sub(&t, &f.sqr(&l)));
+                let ss = f.sqr(&s);
+                let u = f.sub(&f.mul(&l, &e), &ss);
+                let ee = f.sqr(&e);
+                let rest = f.normalize(&f.sub(&ss, &u));
+                let u4 = f.normalize(&f.double(&f.double(&u)));
+                p.z = f.mul(&p.z, &e);
+                let factor = f.mul_sub_mul(&u4, &rest, &e, &ee);
+                p.x = f.mul_sub_mul(&p.x, &ee, &s, &u4);
+                p.y = f.mul(&p.y, &factor);
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn three_halves<F: Field>(f: &F, m: &F::Elem) -> F::Elem {
+    f.normalize(&f.add(m, &f.half(m)))
+}
+
+/// l, from w = aZ⁴.
+#[inline(always)]
+fn slope<F: Field>(f: &F, x: &F::Elem, w: &F::Elem) -> F::Elem {
+    let xx = f.sqr(x);
+    f.normalize(&f.add(&xx, &f.half(&f.add(&xx, w))))
+}
+
+/// l = 3(X − Z²)(X + Z²)/2.
+#[inline(always)]
+fn slope_for_minus_three<F: Field>(f: &F, x: &F::Elem, zz: &F::Elem) -> F::Elem {
+    let (difference, sum) = (f.normalize(&f.sub(x, zz)), f.normalize(&f.add(x, zz)));
+    three_halves(f, &f.mul(&difference, &sum))
+}
+
+/// Sets the double's X = l² − 2t, where t = XY², and returns t − X.
+#[inline(always)]
+fn tangent_x<F: Field>(f: &F, p: &mut Point<F::Elem>, l: &F::Elem, t: &F::Elem) -> F::Elem {
+    let twice = f.double(t);
+    let x = f.sub(&f.sqr(l), &twice);
+    p.x = f.normalize(&x);
+    f.normalize(&f.sub(t, &x))
+}
+
+/// (4y² − 3x³, y(9x³ − 8y²)).
+#[inline(always)]
+fn three_isogeny<F: Field>(f: &F, x: &F::Elem, y: &F::Elem) -> (F::Elem, F::Elem) {
+    let (xx, yy) = (f.sqr(x), f.sqr(y));
+    let d = f.triple(&f.sub(&yy, &f.mul(x, &xx)));
+    let factor = f.normalize(&f.sub(&yy, &f.triple(&d)));
+    (f.normalize(&f.add(&yy, &d)), f.mul(y, &factor))
+}

@@ -1,0 +1,201 @@
+//! Builds tables of affine points, with one inversion for any number of them.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use escalar_chain::internal::{Layout, Program, Step, Table};
+use escalar_field::{Field, PrimeField, invert_all};
+
+use super::{Affine, Jacobian, Point};
+use crate::Addends;
+
+/// Finished tables.
+#[derive(Clone, Debug)]
+pub struct Tables<E> {
+    points: Vec<Affine<E>>,
+    tables: Vec<(Range<usize>, Layout)>,
+}
+
+impl<E: Copy> Tables<E> {
+    /// Runs each plan on the next one or two `inputs`.
+    ///
+    /// Returns `None` if a formula fails, as it can for points of small order or related inputs.
+    pub fn build<F>(curve: &Jacobian<F>, plans: &[Table], mut inputs: &[Affine<E>]) -> Option<Self>
+    where
+        F: PrimeField<Elem = E>,
+    {
+        let mut builder = Builder::new(curve, plans);
+        let mut tables = Vec::with_capacity(plans.len());
+        for plan in plans {
+            let start = builder.points.len();
+            match *plan {
+                Table::OddMultiples {
+                    largest,
+                    skip_threes,
+                } => builder.odd_multiples(&inputs[0], largest, skip_threes),
+                Table::Program(ref program) => {
+                    builder.program(program, &inputs[..plan.layout().scalars()]);
+                }
+            }
+            inputs = &inputs[plan.layout().scalars()..];
+            tables.push((start..builder.points.len(), plan.layout()));
+        }
+        invert_all(&curve.f, &mut builder.denominators).then(|| Self {
+            points: builder.finish(),
+            tables,
+        })
+    }
+
+    /// The tables, in the order of their plans.
+    pub fn addends(&self) -> impl ExactSizeIterator<Item = Addends<'_, Affine<E>>> {
+        self.tables.iter().map(|(slots, layout)| Addends {
+            points: &self.points[slots.clone()],
+            layout: *layout,
+        })
+    }
+
+    /// The tables of the inputs' images under a group homomorphism.
+    pub fn map(&self, homomorphism: impl Fn(&Affine<E>) -> Affine<E>) -> Self {
+        Self {
+            points: self.points.iter().map(homomorphism).collect(),
+            tables: self.tables.clone(),
+        }
+    }
+}
+
+/// Consecutive slots whose Zs differ by known ratios, so that one inverse serves them all.
+struct Run {
+    slots: Range<usize>,
+    /// Whether to leave every third slot, from the first, unfinished.
+    skip_threes: bool,
+}
+
+struct Builder<'a, F: Field> {
+    curve: &'a Jacobian<F>,
+    /// X and Y by slot, until `finish` makes them x and y.
+    points: Vec<Affine<F::Elem>>,
+    runs: Vec<Run>,
+    /// The Z of each run's last slot.
+    denominators: Vec<F::Elem>,
+    /// For each slot of a run but the first, the square and cube of its Z over the one before.
+    ratios: Vec<[F::Elem; 2]>,
+}
+
+/// A value of a program: `None` stands for Z = 1.
+type Value<E> = (Affine<E>, Option<E>);
+
+impl<'a, F: Field> Builder<'a, F> {
+    fn new(curve: &'a Jacobian<F>, plans: &[Table]) -> Self {
+        let slots = plans.iter().map(|plan| plan.points() + 1).sum();
+        Self {
+            curve,
+            points: Vec::with_capacity(slots),
+            runs: Vec::with_capacity(plans.len()),
+            denominators: Vec::with_capacity(plans.len()),
+            ratios: Vec::with_capacity(slots),
+        }
+    }
+
+    /// Adds 2P again and again on a shared Z (Longa and Miri): 9M + 2S a point, with `finish`.
+    fn odd_multiples(&mut self, p: &Affine<F::Elem>, largest: u32, skip_threes: bool) {
+        self.points.push(*p);
+        if largest == 1 {
+            return;
+        }
+        let start = self.points.len();
+        let (Point { x, y, mut z }, mut last) = self.curve.double_co_z(p);
+        let mut double = Affine { x, y };
+        for i in 0..largest / 2 {
+            let step = self.curve.add_co_z(&mut double, &last);
+            z = self.curve.product(&z, &step.ratio);
+            last = step.sum;
+            self.points.push(last);
+            self.ratios.extend((i > 0).then_some(step.ratio_powers));
+        }
+        let slots = start..self.points.len();
+        self.runs.push(Run { slots, skip_threes });
+        self.denominators.push(z);
+    }
+
+    fn program(&mut self, program: &Program, inputs: &[Affine<F::Elem>]) {
+        let mut values: Vec<Value<F::Elem>> = inputs.iter().map(|p| (*p, None)).collect();
+        for step in &program.steps {
+            let value = |Point { x, y, z }| (Affine { x, y }, Some(z));
+            match *step {
+                Step::Double(u) => values.push(value(self.double(&values[u]))),
+                Step::Add(u, v) => values.push(value(self.add(&values[u], &values[v]))),
+                Step::SumAndDifference(u, v) => {
+                    values.extend(self.sum_and_difference(&values[u], &values[v]).map(value));
+                }
+            }
+        }
+        let start = self.points.len();
+        for &(slot, value) in &program.entries {
+            let (point, z) = values[value];
+            let slots = start + slot..start + slot + 1;
+            // Slots that no digit names hold a copy of some point.
+            self.points.resize(self.points.len().max(slots.end), point);
+            self.points[slots.start] = point;
+            if let Some(z) = z {
+                let skip_threes = false;
+                self.runs.push(Run { slots, skip_threes });
+                self.denominators.push(z);
+            }
+        }
+    }
+
+    fn point(&self, &(Affine { x, y }, z): &Value<F::Elem>) -> Point<F::Elem> {
+        let z = z.unwrap_or(self.curve.f.one());
+        Point { x, y, z }
+    }
+
+    fn double(&self, u: &Value<F::Elem>) -> Point<F::Elem> {
+        if u.1.is_none() {
+            return self.curve.double_co_z(&u.0).0;
+        }
+        let mut double = self.point(u);
+        self.curve.double(&mut double, 1);
+        double
+    }
+
+    fn add(&self, u: &Value<F::Elem>, v: &Value<F::Elem>) -> Point<F::Elem> {
+        let mut sum = self.point(u);
+        match v.1 {
+            None => self.curve.add_mixed(&mut sum, &v.0, false),
+            Some(_) => self.curve.add(&mut sum, &self.point(v)),
+        }
+        sum
+    }
+
+    /// Brings u and v to one Z, which is free if both are affine.
+    fn sum_and_difference(&self, u: &Value<F::Elem>, v: &Value<F::Elem>) -> [Point<F::Elem>; 2] {
+        let curve = self.curve;
+        let times = |p: &Affine<F::Elem>, z: &Option<F::Elem>| match z {
+            Some(z) => curve.rescale(&p.x, &p.y, &curve.square_and_cube(z)),
+            None => *p,
+        };
+        let [sum, difference] = curve.sum_and_difference(&times(&u.0, &v.1), &times(&v.0, &u.1));
+        let z = (u.1.iter().chain(&v.1)).fold(sum.z, |z, factor| curve.product(&z, factor));
+        [Point { z, ..sum }, Point { z, ..difference }]
+    }
+
+    /// Walks each run backwards, once `denominators` hold their inverses.
+    fn finish(mut self) -> Vec<Affine<F::Elem>> {
+        let curve = self.curve;
+        for (run, inverse) in self.runs.iter().zip(&self.denominators).rev() {
+            let mut powers = curve.square_and_cube(inverse);
+            for (i, point) in self.points[run.slots.clone()].iter_mut().enumerate().rev() {
+                if !(run.skip_threes && i % 3 == 0) {
+                    *point = curve.rescale(&point.x, &point.y, &powers);
+                }
+                if i > 0
+                    && let Some([square, cube]) = self.ratios.pop()
+                {
+                    let Affine { x, y } = curve.rescale(&square, &cube, &powers);
+                    powers = [x, y];
+                }
+            }
+        }
+        self.points
+    }
+}

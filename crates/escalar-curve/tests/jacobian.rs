@@ -121,6 +121,11 @@ fn additions_are_right_or_give_z_zero_only_where_documented() {
                 tiny.curve.add(&mut sum, &tiny.jacobian(v, 7));
                 assert_eq!(tiny.plain(&sum), tiny.add(u, v).filter(|_| !fails));
 
+                let exact = tiny
+                    .curve
+                    .add_exact(&tiny.jacobian(u, 2), &tiny.jacobian(v, 9));
+                assert_eq!(tiny.plain(&exact), tiny.add(u, v));
+
                 let Some(q) = v.map(|v| tiny.affine(v)) else {
                     continue;
                 };

@@ -118,6 +118,21 @@ impl<F: PrimeField> Jacobian<F> {
         Self { f, a }
     }
 
+    /// p + q for every pair of points.
+    pub fn add_exact(&self, p: &Point<F::Elem>, q: &Point<F::Elem>) -> Point<F::Elem> {
+        let is_zero = |coordinate| self.f.is_zero(coordinate);
+        if is_zero(&p.z) || is_zero(&q.z) {
+            return if is_zero(&p.z) { *q } else { *p };
+        }
+        let mut sum = *p;
+        self.add(&mut sum, q);
+        if self.f.is_zero(&sum.z) && self.f.is_zero(&sum.x) {
+            sum = *p;
+            self.double(&mut sum, 1);
+        }
+        sum
+    }
+
     /// I + 3M + S; `None` for the identity.
     pub fn to_affine(&self, p: &Point<F::Elem>) -> Option<Affine<F::Elem>> {
         let scaled = || self.rescale(&p.x, &p.y, &self.square_and_cube(&self.f.invert(&p.z)));

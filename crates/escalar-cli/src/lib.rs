@@ -1,0 +1,67 @@
+//! The `escalar` command: arguments, files and printing.
+//!
+//! **Internal to escalar.** The command line is stable; this Rust interface is not.
+
+mod args;
+mod files;
+mod list;
+mod mul;
+mod output;
+mod recode;
+mod rows;
+mod verify;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use args::{Cli, Command};
+use output::{Output, Status, is_closed_pipe, note};
+
+/// Runs the command line `args`, whose first item is the program's name. Returns the exit status.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::parse_with_negatives(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // Nothing more can be said if even this fails.
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let is_verify = matches!(cli.command, Command::Verify(_));
+    let mut out = Output::new(cli.common.json);
+    let result = dispatch(&cli, &mut out).and_then(|status| {
+        out.flush()?;
+        Ok(status)
+    });
+    let status = match result {
+        Ok(status) => status,
+        // A verdict that nobody read must not pass for success.
+        Err(error) if is_closed_pipe(&error) && is_verify => Status::BadInput,
+        Err(error) if is_closed_pipe(&error) => Status::Success,
+        Err(error) => {
+            if is_verify && out.json {
+                let verdict = verify::Verdict::Error(format!("{error:#}"));
+                let _ = out.result(verdict.to_json(), &verdict);
+            }
+            let _ = out.flush();
+            note(format_args!("error: {error:#}"));
+            Status::BadInput
+        }
+    };
+    status as u8
+}
+
+fn dispatch(cli: &Cli, out: &mut Output) -> anyhow::Result<Status> {
+    let common = &cli.common;
+    anyhow::ensure!(
+        common.backend.is_available(),
+        "this CPU lacks the instructions of the {} back end",
+        common.backend
+    );
+    match &cli.command {
+        Command::Mul(args) => mul::run(args, common, out),
+        Command::Verify(args) => verify::run(args, common, out),
+        Command::Recode(args) => recode::run(args, out),
+        Command::List(args) => list::run(args, out),
+    }
+}

@@ -1,0 +1,117 @@
+//! `escalar recode`.
+
+use std::fmt::{self, Write};
+
+use anyhow::Result;
+use escalar::Integer;
+use escalar::chain::Chain;
+use escalar_chain::internal::{Recoder, Table, recoder};
+use serde_json::{Value, json};
+
+use crate::args::Recode;
+use crate::output::{Output, Status};
+
+/// The version of the chain file.
+const FORMAT: u32 = 1;
+
+pub fn run(args: &Recode, out: &mut Output) -> Result<Status> {
+    let scalars: Vec<Integer> = args
+        .scalars
+        .iter()
+        .map(|k| k.parse())
+        .collect::<Result<_, _>>()?;
+    let chain = args.method.recode(&scalars)?;
+    let method = recoder(&args.method)
+        .cloned()
+        .unwrap_or(Recoder::usual(scalars.len()));
+    let tables = method.tables(scalars.len());
+    let table_points: usize = tables.iter().map(Table::points).sum();
+
+    let top = |base: u32| {
+        let index = chain.bases().iter().position(|&known| known == base);
+        (chain.terms().next().zip(index)).map_or(0, |(term, i)| term.exponents()[i])
+    };
+    let (doublings, triplings, additions) = (top(2), top(3), additions(&chain, &tables));
+    let terms: Vec<Value> = chain
+        .terms()
+        .map(|t| json!([t.digits(), t.exponents()]))
+        .collect();
+    let json = json!({
+        "format": FORMAT,
+        "method": method.to_string(),
+        "scalars": scalars.iter().map(Integer::to_string).collect::<Vec<_>>(),
+        "bases": chain.bases(),
+        "terms": terms,
+        "operations": {"dbl": doublings, "tpl": triplings, "add": additions},
+        "table_points": table_points,
+    });
+
+    let mut text = String::new();
+    for (i, k) in scalars.iter().enumerate() {
+        writeln!(text, "{k} = {}", Sum(&chain, i))?;
+    }
+    write!(
+        text,
+        "{method}: terms {}, doublings {doublings}, triplings {triplings}, additions {additions}, \
+         table points {table_points}",
+        chain.terms().len()
+    )?;
+    out.result(json, text)?;
+    Ok(Status::Success)
+}
+
+/// One for each table entry that a term names, except the very first.
+fn additions(chain: &Chain, tables: &[Table]) -> usize {
+    let entries = |mut digits: &[i32]| {
+        let own = |table: &Table| {
+            table
+                .layout()
+                .locate(digits.split_off(..table.layout().scalars())?)
+        };
+        tables.iter().filter_map(own).count()
+    };
+    chain
+        .terms()
+        .map(|term| entries(term.digits()))
+        .sum::<usize>()
+        .saturating_sub(1)
+}
+
+/// One scalar of a chain, as an expression that the command reads back.
+struct Sum<'a>(&'a Chain, usize);
+
+impl fmt::Display for Sum<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(chain, scalar) = *self;
+        let mut is_first = true;
+        for term in chain.terms().filter(|term| term.digits()[scalar] != 0) {
+            let digit = term.digits()[scalar];
+            let powers = chain
+                .bases()
+                .iter()
+                .zip(term.exponents())
+                .filter(|(_, e)| **e > 0);
+            let mut factors: Vec<String> = powers
+                .map(|(base, e)| {
+                    if *e == 1 {
+                        format!("{base}")
+                    } else {
+                        format!("{base}^{e}")
+                    }
+                })
+                .collect();
+            if digit.abs() != 1 || factors.is_empty() {
+                factors.insert(0, digit.abs().to_string());
+            }
+            let sign = match (is_first, digit < 0) {
+                (true, false) => "",
+                (true, true) => "-",
+                (false, false) => " + ",
+                (false, true) => " - ",
+            };
+            write!(f, "{sign}{}", factors.join("*"))?;
+            is_first = false;
+        }
+        f.write_str(if is_first { "0" } else { "" })
+    }
+}

@@ -1,0 +1,163 @@
+//! `escalar verify`, and what its three modes share.
+
+mod batch;
+mod certs;
+mod verdict;
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use escalar::ecdsa::{Hash, Signature, VerifyingKey};
+use escalar::internal::{Encoding, decode_text};
+use escalar::{Backend, Curve, Point};
+
+pub use verdict::Verdict;
+
+use crate::args::{Common, SignatureFormat, Verify};
+use crate::files;
+use crate::output::{Output, Status};
+
+/// For a message whose hash is not named.
+const DEFAULT_HASH: Hash = Hash::Sha256;
+
+/// The flags that every mode obeys.
+struct Policy {
+    curve: Option<Curve>,
+    backend: Backend,
+    low_s: bool,
+    /// `Der` or `Raw`.
+    structure: Option<SignatureFormat>,
+    /// `Hex`, `Base64` or `Binary`.
+    wrapping: Option<SignatureFormat>,
+}
+
+pub fn run(args: &Verify, common: &Common, out: &mut Output) -> Result<Status> {
+    let paths = [&args.key, &args.signature, &args.message, &args.batch]
+        .into_iter()
+        .flatten();
+    let paths = paths.chain(&args.certs).map(AsRef::as_ref);
+    files::check_one_stdin(paths.chain(args.curve.iter().map(Path::new)))?;
+
+    let policy = Policy::new(args, common)?;
+    let key = args.key.as_ref().map(|path| {
+        files::decode("key", path, |file| {
+            policy.key(Point::decode(file, policy.curve.as_ref())?)
+        })
+    });
+    match (key.transpose()?, &args.signature, &args.batch) {
+        (Some(key), Some(signature), _) => {
+            let verdict = one(args, &policy, &key, signature)?;
+            out.result(verdict.to_json(), &verdict)?;
+            Ok(verdict.status())
+        }
+        (key, _, Some(path)) => batch::run(path, args, policy, key, out),
+        _ => certs::run(&args.certs, &policy, out),
+    }
+}
+
+fn one(args: &Verify, policy: &Policy, key: &VerifyingKey, signature: &Path) -> Result<Verdict> {
+    let signature = files::decode("signature", signature, |file| {
+        ensure!(!file.is_empty(), "it is empty");
+        let bytes = match policy.text_encoding() {
+            Some(encoding) => encoding.decode(&decode_text(file))?.into(),
+            None if policy.wrapping.is_some() => file.into(),
+            None => Encoding::unwrap_any(file)?,
+        };
+        policy.signature(key.curve(), &bytes)
+    })?;
+    let (digest, hash) = match (&args.message, &args.digest) {
+        (Some(path), None) => {
+            let hash = args.hash.unwrap_or(DEFAULT_HASH);
+            let mut hasher = hash.hasher();
+            let copied =
+                files::open(path).and_then(|mut message| io::copy(&mut message, &mut hasher));
+            copied.with_context(|| files::label("message", path))?;
+            (hasher.finish(), Some(hash))
+        }
+        (None, Some(hex)) => (Encoding::Hex.decode(hex).context("digest")?, args.hash),
+        (Some(_), Some(_)) => bail!("give a message or a digest, not both"),
+        (None, None) => bail!("give a message file, or its digest with --digest"),
+    };
+    check_digest(&digest, hash)?;
+    let verdict = policy.verdict(key.verify_digest(&digest, &signature), key, &signature);
+    Ok(verdict.naming(hash))
+}
+
+fn check_digest(digest: &[u8], hash: Option<Hash>) -> Result<()> {
+    ensure!(!digest.is_empty(), "the digest is empty");
+    match hash {
+        Some(hash) if hash.output_len() != digest.len() => {
+            bail!(
+                "the digest has {} bytes, but {hash} makes {}",
+                digest.len(),
+                hash.output_len()
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Policy {
+    fn new(args: &Verify, common: &Common) -> Result<Self> {
+        use SignatureFormat::{Base64, Binary, Der, Hex, Raw};
+        let one_of = |choices: &[SignatureFormat]| {
+            let mut given = choices
+                .iter()
+                .filter(|choice| args.signature_format.contains(choice));
+            let first = given.next().copied();
+            ensure!(
+                given.next().is_none(),
+                "--signature-format names two forms that exclude each other"
+            );
+            Ok(first)
+        };
+        let curve = args
+            .curve
+            .as_ref()
+            .map(|curve| files::curve(curve, common.backend));
+        Ok(Self {
+            curve: curve.transpose()?,
+            backend: common.backend,
+            low_s: args.low_s,
+            structure: one_of(&[Der, Raw])?,
+            wrapping: one_of(&[Hex, Base64, Binary])?,
+        })
+    }
+
+    fn key(&self, point: Point) -> Result<VerifyingKey> {
+        Ok(VerifyingKey::new(point.with_backend(self.backend)?)?)
+    }
+
+    fn text_encoding(&self) -> Option<Encoding> {
+        match self.wrapping? {
+            SignatureFormat::Hex => Some(Encoding::Hex),
+            SignatureFormat::Base64 => Some(Encoding::Base64),
+            _ => None,
+        }
+    }
+
+    fn signature(&self, curve: &Curve, bytes: &[u8]) -> Result<Signature> {
+        Ok(match self.structure {
+            Some(SignatureFormat::Der) => Signature::from_der(bytes)?,
+            Some(_) => Signature::from_raw(curve, bytes)?,
+            None => Signature::from_bytes(curve, bytes)?,
+        })
+    }
+
+    fn verdict(
+        &self,
+        result: Result<(), escalar::Error>,
+        key: &VerifyingKey,
+        signature: &Signature,
+    ) -> Verdict {
+        match result {
+            Ok(()) if self.low_s && !signature.is_low_s(key.curve()) => {
+                Verdict::Invalid("high s: it is above n/2, which --low-s forbids".into())
+            }
+            Ok(()) => Verdict::Valid,
+            Err(error) if error.is_invalid_signature() => Verdict::Invalid(error.to_string()),
+            Err(error) => Verdict::Error(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Verdicts, and their tally.
+
+use std::fmt;
+use std::ops::AddAssign;
+
+use escalar::ecdsa::Hash;
+use serde_json::{Value, json};
+
+use crate::output::{Status, note, printable};
+
+/// Each but `Valid` has its reason.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Valid,
+    Invalid(String),
+    Error(String),
+    Skipped(String),
+}
+
+const NAMES: [&str; 4] = ["valid", "invalid", "error", "skipped"];
+
+impl Verdict {
+    fn parts(&self) -> (usize, Option<&str>) {
+        match self {
+            Self::Valid => (0, None),
+            Self::Invalid(reason) => (1, Some(reason)),
+            Self::Error(reason) => (2, Some(reason)),
+            Self::Skipped(reason) => (3, Some(reason)),
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        NAMES[self.parts().0]
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        self.parts().1
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Valid | Self::Skipped(_) => Status::Success,
+            Self::Invalid(_) => Status::Invalid,
+            Self::Error(_) => Status::BadInput,
+        }
+    }
+
+    /// The wrong hash is the commonest cause of an invalid signature, so the reason names it.
+    pub fn naming(self, hash: Option<Hash>) -> Self {
+        match (self, hash) {
+            (Self::Invalid(reason), Some(hash)) => {
+                Self::Invalid(format!("{reason} (hash: {hash})"))
+            }
+            (verdict, _) => verdict,
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        match self.reason() {
+            Some(reason) => json!({"verdict": self.name(), "reason": reason}),
+            None => json!({"verdict": self.name()}),
+        }
+    }
+}
+
+impl From<anyhow::Error> for Verdict {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Error(format!("{error:#}"))
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        self.reason()
+            .map_or(Ok(()), |reason| write!(f, ": {}", printable(reason)))
+    }
+}
+
+/// How many of each verdict.
+#[derive(Default)]
+pub struct Tally([u64; 4]);
+
+impl Tally {
+    pub fn count(&mut self, verdict: &Verdict) {
+        self.0[verdict.parts().0] += 1;
+    }
+
+    /// Prints the summary and gives the exit status.
+    pub fn finish(&self) -> Status {
+        let [valid, invalid, errors, skipped] = self.0;
+        let skipped = if skipped > 0 {
+            format!(", {skipped} skipped")
+        } else {
+            String::new()
+        };
+        let plural = if errors == 1 { "" } else { "s" };
+        note(format_args!(
+            "{valid} valid, {invalid} invalid, {errors} error{plural}{skipped}"
+        ));
+        match (valid, invalid, errors) {
+            (0, 0, 0) => {
+                note("error: no signature was checked");
+                Status::BadInput
+            }
+            (_, 0, 0) => Status::Success,
+            (_, _, 0) => Status::Invalid,
+            _ => Status::BadInput,
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.0
+            .iter_mut()
+            .zip(other.0)
+            .for_each(|(sum, count)| *sum += count);
+    }
+}

@@ -1,0 +1,248 @@
+//! Public keys, and the verification itself.
+
+use core::fmt;
+
+use escalar_chain::internal::{magnitude, to_bigint};
+use escalar_field::MAX_WORDS;
+
+use super::{Hash, Signature};
+use crate::encoding::{cose, jwk, key};
+use crate::engine::{Equation, KeyTable};
+use crate::error::{Error, Result, bail};
+use crate::{Curve, Integer, Point};
+
+/// A validated ECDSA public key: a multiple of G, other than the identity, where G has prime order.
+///
+/// It implements the `signature` crate's `Verifier`, `MultipartVerifier`, `DigestVerifier` and
+/// `PrehashVerifier`. The first two hash with SHA-256 unless [`VerifyingKey::with_hash`] says
+/// otherwise.
+///
+/// ```
+/// use escalar::ecdsa::{Hash, Signature, VerifyingKey};
+///
+/// # let pem = include_str!("../../../../samples/key.pem");
+/// # let der = include_bytes!("../../../../samples/message.sig");
+/// # let message = include_bytes!("../../../../samples/message.txt");
+/// let key = VerifyingKey::from_pem(pem)?;
+/// let signature = Signature::from_der(der)?;
+/// key.verify(Hash::Sha256, message, &signature)?;
+///
+/// let error = key.verify(Hash::Sha256, b"something else", &signature).unwrap_err();
+/// assert!(error.is_invalid_signature());
+/// # Ok::<(), escalar::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct VerifyingKey {
+    point: Point,
+    table: Option<KeyTable>,
+    pub(super) default_hash: Hash,
+}
+
+/// The order of the curve's generator, if ECDSA can use it.
+pub(super) fn prime_order(curve: &Curve) -> Result<&Integer> {
+    let parameters = curve.parameters();
+    match (&parameters.generator, &parameters.order) {
+        (Some(_), Some(n)) if parameters.order_is_prime && *n != 2.into() => Ok(n),
+        (Some(_), Some(_)) => bail!("ECDSA needs a generator whose order n is an odd prime"),
+        _ => bail!("ECDSA needs a curve with a generator and its order (g=x,y and n=...)"),
+    }
+}
+
+fn is_in_subgroup(point: &Point, n: &Integer) -> Result<bool> {
+    let curve = point.curve();
+    if curve.parameters().is_prime_order_group() {
+        return Ok(true);
+    }
+    if !point.mul_vartime(n).is_identity() {
+        return Ok(false);
+    }
+    if !curve.parameters().may_have_other_points_of_order(n) {
+        return Ok(true);
+    }
+    let (Ok(n), Some(generator)) = (u16::try_from(to_bigint(n)), curve.generator()) else {
+        bail!("cannot tell whether the key is a multiple of G: n is small and divides p - 1");
+    };
+    let multiples =
+        core::iter::successors(Some(generator.clone()), |p| p.add_vartime(&generator).ok());
+    Ok(multiples.take(n.into()).any(|multiple| multiple == *point))
+}
+
+impl VerifyingKey {
+    /// Validates a point as a key.
+    ///
+    /// # Errors
+    ///
+    /// If it is the identity or outside G's subgroup, or the curve has no G of prime order. Every
+    /// other constructor checks the same.
+    pub fn new(point: Point) -> Result<Self> {
+        let n = prime_order(point.curve())?;
+        if point.is_identity() {
+            bail!("the key is the point at infinity");
+        }
+        if !is_in_subgroup(&point, n)? {
+            bail!("the key is outside the subgroup of the generator");
+        }
+        Ok(Self {
+            point,
+            table: None,
+            default_hash: Hash::Sha256,
+        })
+    }
+
+    /// Reads a point as [`Point::from_sec1`] does.
+    ///
+    /// # Errors
+    ///
+    /// If it is not a valid key on `curve`.
+    pub fn from_sec1(curve: &Curve, bytes: &[u8]) -> Result<Self> {
+        Self::new(Point::from_sec1(curve, bytes)?)
+    }
+
+    /// Reads SubjectPublicKeyInfo, or takes the key of a certificate, in DER.
+    ///
+    /// # Errors
+    ///
+    /// If it is not a valid key on a named curve. Explicit parameters may describe that curve.
+    pub fn from_der(der: &[u8]) -> Result<Self> {
+        Self::new(key::from_der(der, None)?)
+    }
+
+    /// Reads one `PUBLIC KEY` or `CERTIFICATE` block, among any other text.
+    ///
+    /// # Errors
+    ///
+    /// As for [`VerifyingKey::from_der`], and if there are more keys, or a private one.
+    pub fn from_pem(text: &str) -> Result<Self> {
+        Self::new(key::from_pem(text, None)?)
+    }
+
+    /// Reads a JSON Web Key.
+    ///
+    /// # Errors
+    ///
+    /// If it is not a valid public key of type `EC`.
+    pub fn from_jwk(json: &str) -> Result<Self> {
+        Self::new(jwk::from_text(json, None)?)
+    }
+
+    /// Reads a COSE key.
+    ///
+    /// # Errors
+    ///
+    /// If it is not a valid public key of type `EC2`.
+    pub fn from_cose(cbor: &[u8]) -> Result<Self> {
+        Self::new(cose::from_bytes(cbor, None)?)
+    }
+
+    /// Reads a key in any form, as [`Point::decode`] does.
+    ///
+    /// # Errors
+    ///
+    /// If it is not one valid key, on `curve` if that is given.
+    pub fn decode(file: &[u8], curve: Option<&Curve>) -> Result<Self> {
+        Self::new(Point::decode(file, curve)?)
+    }
+
+    /// The key as a point.
+    pub fn point(&self) -> &Point {
+        &self.point
+    }
+
+    /// Its curve.
+    pub fn curve(&self) -> &Curve {
+        self.point.curve()
+    }
+
+    /// The same key with a table of 256 of its multiples (16 KiB at 256 bits), which clones share.
+    ///
+    /// It takes about as long as two verifications, and makes each later one about three times as
+    /// fast.
+    #[must_use]
+    pub fn prepare(&self) -> Self {
+        let build = || self.curve().engine().prepare(self.point.xy()?);
+        Self {
+            table: self.table.clone().or_else(build),
+            ..self.clone()
+        }
+    }
+
+    /// Sets the hash for the `signature` crate's traits, which have no way to name one.
+    #[must_use]
+    pub fn with_hash(self, hash: Hash) -> Self {
+        Self {
+            default_hash: hash,
+            ..self
+        }
+    }
+
+    /// Verifies a signature on `message`. A high s is valid; see [`Signature::is_low_s`].
+    ///
+    /// # Errors
+    ///
+    /// If the signature is invalid.
+    pub fn verify(&self, hash: Hash, message: &[u8], signature: &Signature) -> Result<()> {
+        let verdict = self.verify_digest(&hash.digest(message), signature);
+        verdict.map_err(|reason| Error::invalid(alloc::format!("{reason} (hash: {hash})")))
+    }
+
+    /// Verifies a signature on a digest of any length, of which the leftmost bits count.
+    ///
+    /// Compute the digest yourself: anyone can sign a digest that they may choose.
+    ///
+    /// # Errors
+    ///
+    /// If the signature is invalid, or the digest is empty.
+    pub fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
+        let curve = self.curve();
+        let n = prime_order(curve)?;
+        if digest.is_empty() {
+            bail!("the digest is empty");
+        }
+        let (r, s) = (signature.r(), signature.s());
+        let in_range = |value: &Integer| !value.is_zero() && !value.is_negative() && value < n;
+        if !in_range(r) {
+            return Err(Error::invalid("r is zero or not below the order"));
+        }
+        if !in_range(s) {
+            return Err(Error::invalid("s is zero or not below the order"));
+        }
+
+        let [order, r_words, s_words] = [n, r, s].map(|value| magnitude(value).words);
+        let e = leftmost_bits(digest, n.bits());
+        let [u1, u2] = curve.scalars(order).quotients([&e, r_words], s_words);
+        let holds = self.point.xy().is_some_and(|key| {
+            curve.engine().holds(&Equation {
+                u1: &u1[..order.len()],
+                u2: &u2[..order.len()],
+                key,
+                key_table: self.table.as_ref(),
+                r,
+            })
+        });
+        holds.then_some(()).ok_or(Error::invalid(
+            "the signature does not match the key and the data",
+        ))
+    }
+}
+
+fn leftmost_bits(digest: &[u8], bits: u64) -> [u64; MAX_WORDS] {
+    let bytes = &digest[..digest.len().min(bits.div_ceil(8) as usize)];
+    let excess = (8 * bytes.len() as u32).saturating_sub(bits as u32);
+    let value = Integer::from_be_bytes(bytes);
+    core::array::from_fn(|i| magnitude(&value).window(64 * i as u32 + excess))
+}
+
+/// Keys are equal if their points are.
+impl PartialEq for VerifyingKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.point == other.point
+    }
+}
+
+impl Eq for VerifyingKey {}
+
+impl fmt::Debug for VerifyingKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("VerifyingKey").field(&self.point).finish()
+    }
+}

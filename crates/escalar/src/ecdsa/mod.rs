@@ -1,0 +1,16 @@
+//! ECDSA verification (FIPS 186-5, Section 6.4.2), in variable time. There is no signing.
+//!
+//! A failure is an [`Error`](crate::Error), whose
+//! [`is_invalid_signature`](crate::Error::is_invalid_signature) tells a wrong signature from input
+//! that could not be read.
+
+mod certificate;
+mod hash;
+mod key;
+mod signature;
+mod traits;
+
+pub use self::signature::Signature;
+pub use certificate::Certificate;
+pub use hash::{Hash, Hasher};
+pub use key::VerifyingKey;

@@ -1,0 +1,65 @@
+//! Multiplies elliptic-curve points by **public** scalars, and verifies ECDSA signatures.
+//!
+//! Everything runs in variable time, so timing reveals the scalar. Never give this crate a private
+//! key or a nonce. It offers no signing and no key agreement.
+//!
+//! ```
+//! use escalar::ecdsa::{Hash, Signature, VerifyingKey};
+//! use escalar::{Curve, Integer};
+//!
+//! // RFC 6979, appendix A.2.5.
+//! let curve = Curve::named("P-256")?;
+//! let key = VerifyingKey::new(curve.parse_point(
+//!     "0360fed4ba255a9d31c961eb74c6356d68c049b8923b61fa6ce669622e60f29fb6",
+//! )?)?;
+//! let signature = Signature::from_hex(
+//!     &curve,
+//!     "efd48b2aacb6a8fd1140dd9cd45e81d69d2c877b56aaf991c34d0ea84eaf3716
+//!      f7cb1c942d657c41d436c7a1b6e29f65f3e900dbb9aff4064dc4ab2f843acda8",
+//! )?;
+//! key.verify(Hash::Sha256, b"sample", &signature)?;
+//!
+//! let order = curve.order().unwrap();
+//! assert!(key.point().mul_vartime(order).is_identity());
+//! assert_eq!(key.point().mul_vartime(&Integer::from(-1)), -key.point());
+//! # Ok::<(), escalar::Error>(())
+//! ```
+//!
+//! Without the default feature `std` the crate needs only `alloc`.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod auto;
+mod backend;
+mod curve;
+pub mod ecdsa;
+mod encoding;
+mod engine;
+mod error;
+mod multiplier;
+mod point;
+
+pub use escalar_chain as chain;
+#[doc(no_inline)]
+pub use escalar_chain::{Integer, Method};
+
+pub use backend::Backend;
+pub use curve::Curve;
+pub use error::Error;
+pub use multiplier::{FieldCounts, Multiplier};
+pub use point::Point;
+
+/// For escalar's command and benchmarks. Not part of the public API: it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::auto::Choices;
+    pub use crate::curve::with_choices;
+    pub use crate::encoding::key::from_binary as decode_binary_key;
+    pub use crate::encoding::text::{Encoding, decode_text, utf16_order};
+    pub use crate::encoding::{MAX_FILE_BYTES, json::parse as parse_json};
+    pub use crate::multiplier::rare_cases;
+}

@@ -7,7 +7,7 @@
 
 use core::arch::asm;
 
-use crate::multiplier::Multiplier;
+use crate::multiplier::{Multiplier, Portable};
 
 cpufeatures::new!(cpu, "bmi1", "bmi2", "adx");
 
@@ -76,10 +76,12 @@ impl Multiplier for Adx {
         a: &[u64; N],
         b: u64,
     ) -> u64 {
+        // A short row gains less from the second chain than it loses by going through memory.
+        if const { N <= 3 || N <= FROM + 2 } {
+            return Portable.mul_add_row::<N, FROM>(acc, a, b);
+        }
         let a = &a[FROM..];
         match const { N.saturating_sub(FROM) } {
-            1 => row!(acc, a, b; ; 0),
-            2 => row!(acc, a, b; 0 1; 1),
             3 => row!(acc, a, b; 0 1, 1 2; 2),
             4 => row!(acc, a, b; 0 1, 1 2, 2 3; 3),
             5 => row!(acc, a, b; 0 1, 1 2, 2 3, 3 4; 4),
@@ -87,7 +89,7 @@ impl Multiplier for Adx {
             7 => row!(acc, a, b; 0 1, 1 2, 2 3, 3 4, 4 5, 5 6; 6),
             8 => row!(acc, a, b; 0 1, 1 2, 2 3, 3 4, 4 5, 5 6, 6 7; 7),
             9 => row!(acc, a, b; 0 1, 1 2, 2 3, 3 4, 4 5, 5 6, 6 7, 7 8; 8),
-            _ => unreachable!("rows have 1 to 9 words"),
+            _ => unreachable!("rows have at most 9 words"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Schoolbook products, built from the one primitive that differs between CPUs.
 
-use crate::words::{adc, mul_wide};
+use crate::words::{adc, mul_wide, opaque};
 
 /// A way to multiply a row of words by one word.
 pub(crate) trait Multiplier: Copy + Send + Sync + 'static {
@@ -104,6 +104,8 @@ pub(crate) fn square<const N: usize>(m: impl Multiplier, a: &[u64; N]) -> Wide<N
         w[N + FROM - 1] = m.mul_add_row::<N, FROM>(&mut w[2 * FROM - 1..], a, a[FROM - 1]);
     });
 
+    // A zero that the compiler can see would make it rebuild the carry flag below.
+    w[2 * N - 1] = opaque(0);
     let mut carry = false;
     for i in 1..2 * N {
         (w[i], carry) = adc(w[i], w[i], carry);

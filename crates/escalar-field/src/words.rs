@@ -6,7 +6,7 @@ use x86_64 as carry;
 #[cfg(not(target_arch = "x86_64"))]
 use plain as carry;
 
-pub(crate) use carry::{adc, mask, sbb};
+pub(crate) use carry::{adc, opaque, sbb};
 
 /// LLVM keeps a carry in the flags only if it comes from these intrinsics, which every x86-64 has.
 #[cfg(target_arch = "x86_64")]
@@ -29,16 +29,14 @@ mod x86_64 {
         (difference, borrow != 0)
     }
 
-    /// All ones or all zeros. The compiler must not see which two values are possible, or it turns
-    /// masking into a branch that is mispredicted half of the time.
+    /// The value, in a register, with all that the compiler knew about it forgotten.
     #[inline(always)]
-    pub fn mask(set: bool) -> u64 {
-        let mut mask = u64::from(set).wrapping_neg();
+    pub fn opaque(mut word: u64) -> u64 {
         // SAFETY: the template is a comment, so nothing runs.
         unsafe {
-            asm!("/* {0} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags))
+            asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags))
         };
-        mask
+        word
     }
 }
 
@@ -55,9 +53,16 @@ mod plain {
     }
 
     #[inline(always)]
-    pub fn mask(set: bool) -> u64 {
-        u64::from(set).wrapping_neg()
+    pub fn opaque(word: u64) -> u64 {
+        word
     }
+}
+
+/// All ones or all zeros. The compiler must not see which two values are possible, or it turns
+/// masking into a branch that is mispredicted half of the time.
+#[inline(always)]
+pub(crate) fn mask(set: bool) -> u64 {
+    opaque(u64::from(set).wrapping_neg())
 }
 
 /// Marks the calling branch as rare.
@@ -182,8 +187,8 @@ mod tests {
     fn intrinsics_and_their_plain_twins_agree() {
         let edges = [0, 1, 2, 1 << 63, u64::MAX - 1, u64::MAX];
         for carry in [false, true] {
-            assert_eq!(mask(carry), plain::mask(carry));
             for a in edges {
+                assert_eq!(opaque(a), plain::opaque(a));
                 for b in edges {
                     assert_eq!(adc(a, b, carry), plain::adc(a, b, carry));
                     assert_eq!(sbb(a, b, carry), plain::sbb(a, b, carry));

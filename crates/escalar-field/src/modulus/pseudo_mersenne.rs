@@ -1,7 +1,7 @@
 //! Primes 2^256 − c with a small c, such as secp256k1's.
 
 use super::{Modulus, add_small, subtract_once};
-use crate::multiplier::{Multiplier, Wide};
+use crate::multiplier::{Multiplier, Portable, Wide};
 use crate::words::{add, mask, masked, mul_wide, rare};
 
 #[derive(Clone, Debug)]
@@ -29,9 +29,10 @@ impl Modulus<4> for PseudoMersenne {
 
     /// R ≡ c, twice.
     #[inline(always)]
-    fn reduce(&self, m: impl Multiplier, [low, high]: &Wide<4>) -> [u64; 4] {
+    fn reduce(&self, _: impl Multiplier, [low, high]: &Wide<4>) -> [u64; 4] {
         let mut t = *low;
-        let top = m.mul_add_row::<4, 0>(&mut t, high, self.c);
+        // The high half is in registers, where only the portable row can read it.
+        let top = Portable.mul_add_row::<4, 0>(&mut t, high, self.c);
         let (fold_low, fold_high) = mul_wide(top, self.c);
         add_small(&t, &[fold_low, fold_high, 0, 0], &self.p)
     }

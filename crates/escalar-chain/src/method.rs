@@ -11,7 +11,7 @@ use crate::integer::{Magnitude, magnitude, to_bigint};
 use crate::internal::{MAX_SCALAR_BITS, MAX_TABLE_POINTS};
 use crate::recode::hybrid::{Hbtf, Hbtjf, Hbtns, Rhbtjf};
 use crate::recode::jsf::Jsf;
-use crate::recode::{self, Row, columns};
+use crate::recode::{self, Row, rule};
 use crate::spec::{Spec, quoted, same_name, unknown_name};
 use crate::table::Table;
 use crate::{Chain, Integer};
@@ -233,11 +233,11 @@ impl Recoder {
             Self::Binary => recode::binary(k[0], chain),
             Self::Naf => recode::wnaf(k[0], 2, chain),
             Self::Wnaf(w) => recode::wnaf(k[0], *w, chain),
-            Self::Hbtns => columns::recode(&Hbtns, [k[0]], chain),
-            Self::Hbtf(form) => columns::recode(form, [k[0]], chain),
-            Self::Jsf => columns::recode(&Jsf, [k[0], k[1]], chain),
-            Self::Hbtjf => columns::recode(&Hbtjf, [k[0], k[1]], chain),
-            Self::Rhbtjf => columns::recode(&Rhbtjf, [k[0], k[1]], chain),
+            Self::Hbtns => rule::recode(&Hbtns, [k[0]], chain),
+            Self::Hbtf(form) => rule::recode(form, [k[0]], chain),
+            Self::Jsf => rule::recode(&Jsf, [k[0], k[1]], chain),
+            Self::Hbtjf => rule::recode(&Hbtjf, [k[0], k[1]], chain),
+            Self::Rhbtjf => rule::recode(&Rhbtjf, [k[0], k[1]], chain),
             Self::Interleave(widths) => {
                 let rows = k.iter().zip(widths.iter().cycle());
                 let rows: SmallVec<[_; 4]> = rows.map(|(k, w)| Row::whole(*k, *w)).collect();

@@ -4,21 +4,12 @@
 //! Wherever a digit is assigned, its residue is the one in (−m/2, m/2].
 
 use alloc::vec;
+use core::hint::select_unpredictable;
 
-use super::columns::{Column, Rule, mods};
+use super::rule::{Rule, mods};
 use crate::table::{Layout, Step, Table};
 
-/// The zero column that Algorithms 2 to 4 try first: 2, then 3, if it divides every scalar.
-#[inline]
-fn zero_column<const S: usize>(k: [u64; S]) -> Option<Column<S>> {
-    let divides = |base: u32| k.iter().all(|k| k % u64::from(base) == 0);
-    [2, 3]
-        .into_iter()
-        .find(|&base| divides(base))
-        .map(Column::zero)
-}
-
-/// Algorithm 1. Its only digit is 1, and it tries 3 before 2.
+/// Algorithm 1. Its only digit is 1.
 pub(crate) struct Hbtns;
 
 impl Rule<1> for Hbtns {
@@ -29,14 +20,8 @@ impl Rule<1> for Hbtns {
     }
 
     #[inline]
-    fn column(&self, [k]: [u64; 1]) -> Column<1> {
-        if k % 3 == 0 {
-            return Column::zero(3);
-        }
-        Column {
-            digits: [(k % 2) as i32],
-            base: 2,
-        }
+    fn digits(&self, _: [u64; 1]) -> [i32; 1] {
+        [1]
     }
 }
 
@@ -98,11 +83,8 @@ impl Rule<1> for Hbtf {
     }
 
     #[inline]
-    fn column(&self, k: [u64; 1]) -> Column<1> {
-        zero_column(k).unwrap_or_else(|| Column {
-            digits: [mods(k[0], self.w)],
-            base: if self.twos > 0 { 2 } else { 3 },
-        })
+    fn digits(&self, [k]: [u64; 1]) -> [i32; 1] {
+        [mods(k, self.w)]
     }
 }
 
@@ -142,11 +124,8 @@ impl Rule<2> for Hbtjf {
     }
 
     #[inline]
-    fn column(&self, k: [u64; 2]) -> Column<2> {
-        zero_column(k).unwrap_or_else(|| Column {
-            digits: k.map(|k| mods(k, 6)),
-            base: 2,
-        })
+    fn digits(&self, k: [u64; 2]) -> [i32; 2] {
+        k.map(|k| mods(k, 6))
     }
 }
 
@@ -161,14 +140,8 @@ impl Rule<2> for Rhbtjf {
     }
 
     #[inline]
-    fn column(&self, k: [u64; 2]) -> Column<2> {
-        zero_column(k).unwrap_or_else(|| {
-            let (digits, base) = if k.iter().any(|k| k % 4 == 0) {
-                (k.map(|k| mods(k, 4)), 2)
-            } else {
-                (k.map(|k| mods(k, 3)), 3)
-            };
-            Column { digits, base }
-        })
+    fn digits(&self, k: [u64; 2]) -> [i32; 2] {
+        let one_is_multiple_of_four = (k[0] % 4 == 0) | (k[1] % 4 == 0);
+        k.map(|k| select_unpredictable(one_is_multiple_of_four, mods(k, 4), mods(k, 3)))
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec;
 
-use super::columns::{Column, Rule, mods};
+use super::rule::{Rule, mods};
 use crate::table::{Layout, Step, Table};
 
 /// Digits are −1, 0 and 1, and of any three columns in a row at least one is zero.
@@ -23,16 +23,13 @@ impl Rule<2> for Jsf {
     }
 
     #[inline]
-    fn column(&self, [k, l]: [u64; 2]) -> Column<2> {
+    fn digits(&self, [k, l]: [u64; 2]) -> [i32; 2] {
         // The NAF's digit, or its opposite where that aligns the next digit with the other's.
         let digit = |own: u64, other: u64| {
             let naf = (own % 2) as i32 * mods(own, 4);
             let flip = matches!(own % 8, 3 | 5) & (other % 4 == 2);
-            if flip { -naf } else { naf }
+            naf * (1 - 2 * i32::from(flip))
         };
-        Column {
-            digits: [digit(k, l), digit(l, k)],
-            base: 2,
-        }
+        [digit(k, l), digit(l, k)]
     }
 }

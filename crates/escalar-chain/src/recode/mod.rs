@@ -1,8 +1,8 @@
 //! The recoders, a file per family. None allocates for scalars of up to 521 bits.
 
-pub(crate) mod columns;
 pub(crate) mod hybrid;
 pub(crate) mod jsf;
+pub(crate) mod rule;
 mod window;
 
 pub use window::{Row, interleave};

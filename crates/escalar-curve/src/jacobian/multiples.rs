@@ -163,7 +163,8 @@ fn tangent_x<F: Field>(f: &F, p: &mut Point<F::Elem>, l: &F::Elem, t: &F::Elem) 
 #[inline(always)]
 fn three_isogeny<F: Field>(f: &F, x: &F::Elem, y: &F::Elem) -> (F::Elem, F::Elem) {
     let (xx, yy) = (f.sqr(x), f.sqr(y));
-    let d = f.triple(&f.sub(&yy, &f.mul(x, &xx)));
-    let factor = f.normalize(&f.sub(&yy, &f.triple(&d)));
-    (f.normalize(&f.add(&yy, &d)), f.mul(y, &factor))
+    let cube = f.mul(x, &xx);
+    let d = f.double(&f.double(&f.sub(&yy, &cube)));
+    let factor = f.normalize(&f.sub(&cube, &f.double(&d)));
+    (f.normalize(&f.add(&cube, &d)), f.mul(y, &factor))
 }

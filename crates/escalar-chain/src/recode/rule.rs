@@ -1,4 +1,4 @@
-//! Runs a recoder that is a rule on residues: take a digit from each scalar, then divide by 2 or 3.
+//! Runs a recoder that is a rule on residues.
 //!
 //! Dividing a long scalar at each step would be slow. So each is split as k = q·M + r, with
 //! M = 2^32·3^18, and the rule runs on the single word r. After a divisions by 2 and b by 3 the
@@ -13,31 +13,47 @@ const TWOS: u32 = 32;
 const THREES: u32 = 18;
 const POWER_OF_THREE: u64 = 3u64.pow(THREES);
 
-/// One step of a recoding: subtract the digits, then divide by the base, which is 2 or 3.
-pub(crate) struct Column<const S: usize> {
-    pub digits: [i32; S],
-    pub base: u32,
-}
+/// The most factors of 3 that one look-up removes.
+const STRIDE: u32 = 5;
 
-impl<const S: usize> Column<S> {
-    pub(crate) fn zero(base: u32) -> Self {
-        Self {
-            digits: [0; S],
-            base,
+/// For each residue mod 3^STRIDE, how many times 3 divides it, up to STRIDE.
+const THREES_IN: [u8; 3usize.pow(STRIDE)] = {
+    let mut table = [0; _];
+    let mut power = 3;
+    while power <= table.len() {
+        let mut multiple = 0;
+        while multiple < table.len() {
+            table[multiple] += 1;
+            multiple += power;
         }
+        power *= 3;
     }
-}
+    table
+};
 
-/// A recoder for S scalars.
+/// 1/3^i mod 2^64, which divides a multiple of 3^i exactly.
+const INVERSE_POWERS: [u64; STRIDE as usize + 1] = {
+    let mut table = [1u64; _];
+    let mut i = 1;
+    while i < table.len() {
+        table[i] = table[i - 1].wrapping_mul(0xaaaa_aaaa_aaaa_aaab);
+        i += 1;
+    }
+    table
+};
+
+/// A recoder for S scalars: divide by the bases while they divide every scalar, subtract a digit
+/// from each, and repeat. The papers divide once per column, which gives the same terms.
 pub(crate) trait Rule<const S: usize> {
     /// `[2]` or `[2, 3]`.
     const BASES: &[u32];
 
-    /// The (a, b) for which `column` depends only on its scalars mod 2^a·3^b. Both are at least 1.
+    /// The (a, b) for which `digits` depends only on its scalars mod 2^a·3^b. Both are at least 1.
     fn lookahead(&self) -> (u32, u32);
 
-    /// The next column. A positive digit is never above its scalar.
-    fn column(&self, k: [u64; S]) -> Column<S>;
+    /// The digits for scalars that no base divides. Taking them must leave multiples of a base,
+    /// none of them negative.
+    fn digits(&self, k: [u64; S]) -> [i32; S];
 }
 
 /// The residue of k in (−m/2, m/2].
@@ -59,36 +75,38 @@ pub(crate) fn recode<const S: usize, R: Rule<S>>(
     let mut exponents = [0; 2];
     loop {
         let mut k = rests.each_mut().map(Rest::split);
+        // With no quotient, r is the whole scalar and is never used up.
         let exact = rests.iter().all(|rest| rest.0.is_empty());
-        let spent_at = [exponents[0] + TWOS, exponents[1] + THREES];
-        let last = [spent_at[0] - twos_needed, spent_at[1] - threes_needed];
-        while if exact {
-            k != [0; S]
-        } else {
-            exponents[0] <= last[0] && exponents[1] <= last[1]
-        } {
-            let Column { digits, base } = rule.column(k);
-            if digits != [0; S] {
+        let (mut twos_left, mut threes_left) = if exact { (128, 128) } else { (TWOS, THREES) };
+        while !(exact && k == [0; S]) {
+            let twos = k
+                .iter()
+                .fold(0, |any, k| any | k)
+                .trailing_zeros()
+                .min(twos_left);
+            let mut threes = 0;
+            if R::BASES.len() == 2 {
+                let each = k.map(|k| THREES_IN[(k % THREES_IN.len() as u64) as usize]);
+                threes = each.into_iter().map(u32::from).fold(threes_left, u32::min);
+            }
+            k = k.map(|k| (k >> twos).wrapping_mul(INVERSE_POWERS[threes as usize]));
+            exponents = [exponents[0] + twos, exponents[1] + threes];
+            (twos_left, threes_left) = (twos_left - twos, threes_left - threes);
+            if twos_left < twos_needed || threes_left < threes_needed {
+                break;
+            }
+            if threes < STRIDE {
+                let digits = rule.digits(k);
                 let signed: [i32; S] = core::array::from_fn(|i| signs[i] * digits[i]);
                 chain.push(&signed, &exponents[..R::BASES.len()]);
+                k = core::array::from_fn(|i| k[i].wrapping_sub(i64::from(digits[i]) as u64));
             }
-            for (k, digit) in k.iter_mut().zip(digits) {
-                let multiple = k.wrapping_sub(i64::from(digit) as u64);
-                *k = if base == 2 {
-                    multiple / 2
-                } else {
-                    multiple / 3
-                };
-            }
-            exponents[0] += u32::from(base == 2);
-            exponents[1] += u32::from(base == 3);
         }
         if exact {
             return;
         }
-        let unused = 3u64.pow(spent_at[1] - exponents[1]) << (spent_at[0] - exponents[0]);
         for (rest, k) in rests.iter_mut().zip(k) {
-            rest.join(unused, k);
+            rest.join(3u64.pow(threes_left) << twos_left, k);
         }
     }
 }

@@ -28,7 +28,8 @@ pub(crate) fn from_file(file: &[u8], curve: Option<&Curve>) -> Result<Point> {
         return from_binary(file, curve);
     }
     let text = decode_text(file);
-    if text.starts_with('{') && !text.contains(char::REPLACEMENT_CHARACTER) {
+    let is_text = !text.contains(char::REPLACEMENT_CHARACTER);
+    if text.starts_with('{') && is_text && (!pem::is_pem(&text) || text.ends_with('}')) {
         jwk::from_text(&text, curve)
     } else if pem::is_pem(&text) {
         from_pem(&text, curve)

@@ -1,0 +1,75 @@
+//! Times escalar beside the fastest other libraries, and prints Markdown tables in microseconds.
+
+mod command;
+mod inputs;
+mod methods;
+mod ours;
+mod peers;
+mod single;
+mod timing;
+
+use clap::{Parser, ValueEnum};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Suite {
+    /// Verification and [k]P, one at a time, beside the peers.
+    Single,
+    /// The recodings against each other.
+    Methods,
+    /// The command beside `openssl` and beside the library.
+    Command,
+    /// Rewrites the table behind `auto`.
+    Tune,
+}
+
+#[derive(Parser)]
+#[command(name = "bench/run")]
+struct Options {
+    /// What to run.
+    #[arg(default_values = ["single", "methods", "command"])]
+    suites: Vec<Suite>,
+    /// Only these curves; `custom` is a random 256-bit one.
+    #[arg(long, value_delimiter = ',')]
+    curves: Vec<String>,
+    /// Slices of time per contender.
+    #[arg(long, default_value_t = 40)]
+    rounds: usize,
+}
+
+impl Options {
+    fn curves_or<'a>(&'a self, usual: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        let usual = usual.iter().copied().filter(|_| self.curves.is_empty());
+        usual.chain(self.curves.iter().map(String::as_str))
+    }
+}
+
+fn print_row(name: &str, cells: impl Iterator<Item = String>) {
+    println!("| {name} | {} |", cells.collect::<Vec<_>>().join(" | "));
+}
+
+fn main() {
+    let options = Options::parse();
+    let cpu = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name: &str| {
+        let line = cpu.lines().find(|line| line.starts_with(name));
+        line.and_then(|line| line.split_once(": "))
+            .map_or("", |(_, value)| value)
+    };
+    let relevant = |flag: &&str| ["bmi2", "adx", "avx512ifma", "sha_ni"].contains(flag);
+    let flags: Vec<&str> = field("flags").split(' ').filter(relevant).collect();
+    println!(
+        "{} (family {}; {})",
+        field("model name"),
+        field("cpu family"),
+        flags.join(" ")
+    );
+    println!("{}", openssl::version::version());
+    for suite in &options.suites {
+        match suite {
+            Suite::Single => single::run(&options),
+            Suite::Methods => methods::compare(&options),
+            Suite::Command => command::run(&options),
+            Suite::Tune => methods::tune(&options),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The methods against each other, and the table behind `auto`.
+
+use std::fmt::Write;
+
+use escalar::internal::{Choices, with_choices};
+use escalar::{Curve, Method};
+use escalar_chain::Chain;
+use escalar_chain::internal::{Recoder, magnitude, recoder};
+
+use crate::inputs::{self, Case};
+use crate::timing::{Contender, fastest, race};
+use crate::{Options, ours, print_row};
+
+const SINGLE: [&str; 14] = [
+    "wnaf:w=5",
+    "binary",
+    "naf",
+    "wnaf:w=4",
+    "wnaf:w=6",
+    "hbtns",
+    "hbtf:w=6",
+    "hbtf:w=12",
+    "hbtf:w=18",
+    "hbtf:w=24",
+    "hbtf:w=36",
+    "hbtf:w=48",
+    "hbtf:w=72",
+    "hbtf:w=108",
+];
+const JOINT: [&str; 6] = [
+    "interleave:w=5",
+    "interleave:w=4",
+    "interleave:w=6",
+    "jsf",
+    "hbtjf",
+    "rhbtjf",
+];
+
+fn parse(spec: &str) -> Recoder {
+    recoder(&spec.parse::<Method>().unwrap()).unwrap().clone()
+}
+
+fn recoding(spec: &str, count: usize, curve: &Curve, cases: &[Case]) -> Contender<'static> {
+    let (recoder, mut chain) = (parse(spec), Chain::default());
+    let pairs = cases
+        .windows(2)
+        .map(|pair| [0, 1].map(|i| pair[i].for_mul(curve).0));
+    Contender::new(spec, pairs, move |pair| {
+        recoder.recode_into(&pair.each_ref().map(magnitude)[..count], &mut chain);
+        chain.terms().len() > 0
+    })
+}
+
+/// Prints each method's time over the first's, and the time of its recoding alone.
+pub fn compare(options: &Options) {
+    let names: Vec<&str> = options
+        .curves_or(&["P-256", "P-384", "secp256k1", "BLS12-381", "custom"])
+        .collect();
+    let curves = names.iter().map(|name| inputs::curve(name));
+    let curves: Vec<_> = curves
+        .map(|curve| (inputs::cases(&curve, 512), curve))
+        .collect();
+    for (specs, count) in [(&SINGLE[..], 1), (&JOINT[..], 2)] {
+        let contender = if count == 1 { ours::mul } else { ours::sum };
+        let time = |(cases, curve): &(Vec<Case>, Curve)| {
+            let mut all: Vec<_> = specs
+                .iter()
+                .map(|spec| contender(spec, curve, spec, cases))
+                .collect();
+            race(&mut all, options.rounds)
+        };
+        let columns: Vec<Vec<f64>> = curves.iter().map(time).collect();
+        let (cases, curve) = &curves[0];
+        let mut recodings: Vec<_> = specs
+            .iter()
+            .map(|spec| recoding(spec, count, curve, cases))
+            .collect();
+        let recodings = race(&mut recodings, options.rounds);
+
+        println!(
+            "\n| Method | {} | Recoding on {} (µs) |",
+            names.join(" | "),
+            names[0]
+        );
+        println!("|---|{}", "--:|".repeat(names.len() + 1));
+        for (i, spec) in specs.iter().enumerate() {
+            let ratios = columns.iter().map(|times| times[i] / times[0]);
+            print_row(
+                &format!("`{spec}`"),
+                ratios.chain([recodings[i]]).map(|x| format!("{x:.2}")),
+            );
+        }
+    }
+}
+
+/// Times `auto` under each candidate, one job at a time, and rewrites `auto.csv`.
+pub fn tune(options: &Options) {
+    let mut table = String::from("curve,one,halves,two,width\n");
+    for curve in Curve::catalog() {
+        let cases = inputs::cases(&curve, 256);
+        let usual = Choices {
+            one: parse(SINGLE[0]),
+            halves: parse(JOINT[0]),
+            two: parse(JOINT[0]),
+            width: 5,
+        };
+        let best = |specs: &[&'static str], contender: &dyn Fn(&str) -> Contender<'static>| {
+            let mut contenders: Vec<_> = specs.iter().map(|spec| contender(spec)).collect();
+            specs[fastest(&race(&mut contenders, options.rounds))]
+        };
+        // Without its generator, the curve has no endomorphism to use.
+        let coefficients = curve
+            .coefficients()
+            .map(|(name, value)| format!(":{name}={value}"));
+        let bare = format!(
+            "weierstrass:p={}{}",
+            curve.prime(),
+            coefficients.collect::<String>()
+        );
+        let bare: Curve = bare.parse().unwrap();
+
+        let one = best(&SINGLE, &|spec| {
+            let choices = Choices {
+                one: parse(spec),
+                ..usual.clone()
+            };
+            ours::mul(spec, &with_choices(&bare, choices), "auto", &cases)
+        });
+        let two = best(&JOINT, &|spec| {
+            let choices = Choices {
+                two: parse(spec),
+                ..usual.clone()
+            };
+            ours::sum(spec, &with_choices(&bare, choices), "auto", &cases)
+        });
+        let splits = curve
+            .coefficients()
+            .any(|(name, value)| name == "a" && value.is_zero())
+            && curve.cofactor() == Some(&1.into());
+        let halves = best(&JOINT[..if splits { JOINT.len() } else { 1 }], &|spec| {
+            let choices = Choices {
+                halves: parse(spec),
+                ..usual.clone()
+            };
+            ours::mul(spec, &with_choices(&curve, choices), "auto", &cases)
+        });
+        let widths = [4, 5, 6, 7];
+        let mut contenders = widths.map(|width| {
+            ours::verify(
+                "verify",
+                &with_choices(
+                    &curve,
+                    Choices {
+                        width,
+                        ..usual.clone()
+                    },
+                ),
+                &cases,
+            )
+        });
+        let width = widths[fastest(&race(&mut contenders, options.rounds))];
+        writeln!(table, "{curve},{one},{halves},{two},{width}").unwrap();
+        println!("{}", table.lines().last().unwrap());
+    }
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../crates/escalar/src/auto.csv"
+    );
+    std::fs::write(path, table).unwrap();
+}

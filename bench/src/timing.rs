@@ -1,0 +1,74 @@
+//! Interleaved timing.
+
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+const SLICE: Duration = Duration::from_millis(4);
+
+/// One way to do a job.
+pub struct Contender<'a> {
+    pub name: String,
+    /// Does the job on the input with this ever-growing index, and checks the result.
+    run: Box<dyn FnMut(usize) + 'a>,
+}
+
+impl<'a> Contender<'a> {
+    /// Takes `inputs` in turn, so that the branch predictor cannot learn one. `job` says whether
+    /// its result was right.
+    pub fn new<T: 'a>(
+        name: impl Into<String>,
+        inputs: impl IntoIterator<Item = T>,
+        mut job: impl FnMut(&T) -> bool + 'a,
+    ) -> Self {
+        let inputs: Vec<T> = inputs.into_iter().collect();
+        let name = name.into();
+        let label = name.clone();
+        let run = move |i: usize| assert!(job(&inputs[i % inputs.len()]), "{label} is wrong");
+        Self {
+            name,
+            run: Box::new(run),
+        }
+    }
+}
+
+/// Microseconds per call for each contender: the lower quartile of `rounds` short slices of thread
+/// CPU time, taken in turn so that all see the same machine.
+pub fn race(contenders: &mut [Contender<'_>], rounds: usize) -> Vec<f64> {
+    let mut next = 0;
+    let mut time = |contender: &mut Contender<'_>, calls: usize| {
+        let start = ThreadTime::now();
+        (next..next + calls).for_each(&mut contender.run);
+        next += calls;
+        start.elapsed()
+    };
+    let calibrate = |contender: &mut Contender<'_>| {
+        // The first call builds whatever tables are kept.
+        time(contender, 1);
+        let mut calls = 1;
+        while time(contender, calls) < SLICE / 2 {
+            calls *= 2;
+        }
+        calls
+    };
+    let calls: Vec<usize> = contenders.iter_mut().map(calibrate).collect();
+
+    let mut samples = vec![Vec::new(); contenders.len()];
+    for _ in 0..rounds {
+        for (i, contender) in contenders.iter_mut().enumerate() {
+            samples[i].push(time(contender, calls[i]).as_secs_f64() * 1e6 / calls[i] as f64);
+        }
+    }
+    samples.into_iter().map(lower_quartile).collect()
+}
+
+pub fn lower_quartile(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 4]
+}
+
+/// The index of the least time.
+pub fn fastest(times: &[f64]) -> usize {
+    let least = (0..times.len()).min_by(|&i, &j| times[i].total_cmp(&times[j]));
+    least.expect("a race has contenders")
+}

@@ -1,0 +1,267 @@
+use openssl::nid::Nid;
+
+use crate::support::*;
+
+fn batch(file: impl AsRef<[u8]>, flags: &str) -> Run {
+    let args = format!("verify --json --batch - {flags}");
+    run_with_input(&args.split_whitespace().collect::<Vec<_>>(), file.as_ref())
+}
+
+fn verdicts(file: impl AsRef<[u8]>, flags: &str) -> String {
+    batch(file, flags).column("verdict").join(" ")
+}
+
+/// A header and three rows, on two curves. The second is invalid.
+fn table() -> Vec<Vec<String>> {
+    let mut rows = vec![
+        ["id", "curve", "key", "signature", "message_text"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    for (id, name, nid, signed) in [
+        ("007", "P-256", P256, "hello"),
+        ("1e5", "secp256k1", Nid::SECP256K1, "other"),
+        ("=é", "P-256", P256, "hello"),
+    ] {
+        let signer = Signer::new(nid);
+        rows.push(vec![
+            id.into(),
+            name.into(),
+            hex(signer.sec1()),
+            hex(signer.sign(signed)),
+            "hello".into(),
+        ]);
+    }
+    rows
+}
+
+fn join(rows: &[Vec<String>], delimiter: &str, end: &str) -> String {
+    rows.iter().map(|row| row.join(delimiter) + end).collect()
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result() {
+    let rows = table();
+    let clean = join(&rows, ",", "\n");
+    let expected = batch(&clean, "");
+    assert_eq!(expected.column("verdict"), ["valid", "invalid", "valid"]);
+    assert_eq!(expected.column("id"), ["007", "1e5", "=é"]);
+    assert_eq!(
+        (expected.status, &expected.lines()[2]["row"]),
+        (1, &3.into())
+    );
+    assert_eq!(expected.stderr, "2 valid, 1 invalid, 0 errors\n");
+
+    let each =
+        |change: fn(&Vec<String>) -> Vec<String>| rows.iter().map(change).collect::<Vec<_>>();
+    let json_lines = rows[1..].iter().map(|row| {
+        let object: serde_json::Value = rows[0]
+            .iter()
+            .zip(row)
+            .map(|(k, v)| (k.to_uppercase(), v.as_str()))
+            .collect();
+        format!("{object}\r\n\r\n")
+    });
+    let texts = [
+        format!("\u{feff}{clean}"),
+        clean.trim_end().into(),
+        join(&rows, ",", "\r\n"),
+        join(&rows, ",", "\r"),
+        join(&rows, ";", "\n"),
+        join(&rows, "\t", "\n"),
+        join(&rows, " , ", "  \n"),
+        join(&rows, ",", "\n\n,,,,\n  \n\"\",\"\"\n"),
+        join(&rows, ",", ",,\n"),
+        format!("sep=,\nSignature\n\"Report, 2024\",,\n\n{clean}"),
+        clean.replacen(
+            "id,curve,key,signature,message_text",
+            "ID,Curve, KEY ,Signature,Message Text",
+            1,
+        ),
+        join(&each(|row| row.iter().rev().cloned().collect()), ",", "\n"),
+        join(
+            &each(|row| row.iter().map(|cell| format!("\"{cell}\"")).collect()),
+            ", ",
+            "\n",
+        ),
+        join(
+            &each(|row| [&["\"a \"\"note\"\", b\"".into()], &row[..]].concat()),
+            ",",
+            "\n",
+        ),
+        json_lines.collect(),
+    ];
+    let encoded = [
+        utf16(
+            &format!("\u{feff}{}", join(&rows, "\t", "\r\n")),
+            u16::to_le_bytes,
+        ),
+        utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes),
+        utf16(&clean, u16::to_le_bytes),
+        clean.chars().map(|c| c as u8).collect(),
+    ];
+    for file in texts.map(String::into_bytes).iter().chain(&encoded) {
+        assert_eq!(
+            batch(file, "").stdout,
+            expected.stdout,
+            "{}",
+            String::from_utf8_lossy(file)
+        );
+    }
+}
+
+#[test]
+fn a_bad_row_spoils_no_other() {
+    let rows = table();
+    let good = rows[1].join(",");
+    for (bad, cause) in [
+        (good.replace("P-256", "P-257"), "unknown curve"),
+        (good.replace(",04", ",zz"), "key: not hex"),
+        (good.replace(",04", ",4"), "odd number of digits"),
+        (format!("{good},more"), "too many cells"),
+        (
+            good.replace(",hello", ",\"hello"),
+            "an unclosed quote in cell 5",
+        ),
+        (format!("\"{good}"), "an unclosed quote in cell 1"),
+        (
+            good.replace(",hello", ",\"hel\"lo"),
+            "text after a closing quote",
+        ),
+        (
+            good.replace(",hello", ""),
+            "no digest, message or message_text",
+        ),
+        (good.replace(&rows[1][2], "samples/key.pem"), "key: not hex"),
+        (format!("{good}{}", "o".repeat(3 << 20)), "1 MiB"),
+    ] {
+        let quoted = good.replace(",hello", ",\"hello\"");
+        let run = batch(
+            [&rows[0].join(","), &good, &bad, &good, &bad, &quoted, &bad]
+                .map(|row| format!("{row}\n"))
+                .concat(),
+            "",
+        );
+        assert_eq!(
+            run.column("verdict").join(" "),
+            "valid error valid error valid error",
+            "{cause}"
+        );
+        assert!(
+            run.status == 2 && run.column("reason")[1].contains(cause),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn a_message_keeps_its_spaces_quotes_and_line_breaks() {
+    let signer = Signer::new(P256);
+    let mut file = String::from("key,message_text,signature\n");
+    let key = signer.pem();
+    for (message, cell) in [
+        (" padded ", " padded "),
+        ("", ""),
+        ("5\" disk", "5\" disk"),
+        ("say \"hi\"", "\"say \"\"hi\"\"\""),
+        (
+            "one\r\n\r\ntwo, three, four\nend",
+            "\"one\r\n\r\ntwo, three, four\nend\"",
+        ),
+    ] {
+        file += &format!("\"{key}\",{cell},{}\n", hex(signer.sign(message)));
+    }
+    assert_eq!(verdicts(file, ""), "valid valid valid valid valid");
+}
+
+#[test]
+fn flags_fill_blanks_and_may_not_be_contradicted() {
+    let (signer, other) = (Signer::new(P256), Signer::new(P256));
+    let (signature, digest) = (base64url(&signer.sign("hi")), base64(&sha256("hi")));
+    let rows = [
+        format!("{signature},{digest},,,,"),
+        format!(
+            "{signature},,aGk=,{},prime256v1,SHA-256",
+            base64(&signer.spki())
+        ),
+        format!("{signature},{digest},,{},,", base64(&other.sec1())),
+        format!("{signature},{digest},,,P-384,"),
+        format!("{signature},{digest},,,,sha1"),
+        format!("{signature},{digest},aGk=,,,"),
+        format!("{signature},aGk=,,,,"),
+        format!("{signature},,,,,"),
+    ];
+    let folder = Folder::new();
+    let flags = format!(
+        "--encoding base64 --hash sha256 --key {}",
+        folder.file(signer.pem())
+    );
+    let reasons = batch(
+        format!(
+            "signature,digest,message,key,curve,hash\n{}",
+            rows.join("\n")
+        ),
+        &flags,
+    )
+    .column("reason");
+    let expected = [
+        "-",
+        "-",
+        "contradicts --key",
+        "contradicts --key",
+        "contradicts --hash",
+        "more than one",
+        "has 2 bytes",
+        "digest is empty",
+    ];
+    assert!(
+        reasons.len() == 8
+            && reasons
+                .iter()
+                .zip(expected)
+                .all(|(reason, part)| reason.contains(part)),
+        "{reasons:?}"
+    );
+}
+
+#[test]
+fn json_lines_with_bad_rows() {
+    let signer = Signer::new(P256);
+    let good = format!(
+        r#"{{"id":12345678901234567890123,"key":"{}","signature":"{}","message":""}}"#,
+        hex(signer.spki()),
+        hex(signer.sign(""))
+    );
+    let run = batch(
+        [
+            &good,
+            &good[..40],
+            "[1]",
+            &good.replace(r#":"""#, ":5"),
+            &good,
+        ]
+        .join("\n"),
+        "",
+    );
+    assert_eq!(
+        run.column("verdict").join(" "),
+        "valid error error error valid"
+    );
+    assert_eq!(run.column("id")[0], "12345678901234567890123");
+}
+
+#[test]
+fn a_file_that_checks_nothing_fails() {
+    batch("", "").fails("it is empty");
+    batch("key,signature,digest\n", "").fails("no signature was checked");
+    batch("04aa,3044,00\n", "").fails("no header with the column signature");
+    batch("signature,digest\n30,00\n", "").fails("no column key");
+    batch("key,signature\n", "").fails("no column digest");
+    batch("key,signature,Key,digest\n", "").fails("the column key twice");
+}
+
+#[test]
+fn an_id_cannot_forge_a_line() {
+    let file = join(&table()[..2], ",", "\n").replace("007", "\"x): valid\nrow 2 (y\"");
+    run_with_input(&["verify", "--batch", "-"], file).prints("row 1 (x): valid\\nrow 2 (y): valid");
+}

@@ -1,0 +1,10 @@
+//! The command, run as users run it. Keys and signatures come from OpenSSL.
+
+mod batch;
+mod certificates;
+mod curves;
+mod keys;
+mod mul;
+mod signatures;
+mod support;
+mod usage;

@@ -1,0 +1,188 @@
+//! Every point and every scalar on classroom curves, against schoolbook arithmetic.
+
+mod common;
+
+use common::{JOINT_METHODS, SINGLE_METHODS, multiplier, on_each_backend};
+use escalar::ecdsa::{Signature, VerifyingKey};
+use escalar::{Curve, Integer, Point};
+
+type Plain = Option<(i64, i64)>;
+
+struct Tiny {
+    p: i64,
+    a: i64,
+    spec: String,
+    points: Vec<Plain>,
+}
+
+impl Tiny {
+    fn new(p: i64, a: i64, b: i64) -> Self {
+        let pairs = (0..p).flat_map(|x| (0..p).map(move |y| (x, y)));
+        let on_curve = pairs.filter(|(x, y)| (y * y - x * x * x - a * x - b) % p == 0);
+        Self {
+            p,
+            a,
+            spec: format!("weierstrass:p={p}:a={a}:b={b}"),
+            points: on_curve.map(Some).chain([None]).collect(),
+        }
+    }
+
+    fn add(&self, u: Plain, v: Plain) -> Plain {
+        let (Some((x1, y1)), Some((x2, y2)), p) = (u, v, self.p) else {
+            return u.or(v);
+        };
+        let (rise, run) = if u == v {
+            (3 * x1 * x1 + self.a, 2 * y1)
+        } else {
+            (y2 - y1, x2 - x1)
+        };
+        let slope = (0..p).find(|slope| run % p != 0 && (slope * run - rise) % p == 0)?;
+        let x = (slope * slope - x1 - x2).rem_euclid(p);
+        Some((x, (slope * (x1 - x) - y1).rem_euclid(p)))
+    }
+
+    fn times(&self, k: i64, u: Plain) -> Plain {
+        (0..k.rem_euclid(self.points.len() as i64)).fold(None, |sum, _| self.add(sum, u))
+    }
+
+    fn order(&self, u: Plain) -> i64 {
+        (1..).find(|&k| self.times(k, u).is_none()).unwrap()
+    }
+
+    /// With a generator of this order.
+    fn with_generator(&self, n: i64) -> (Curve, Plain) {
+        let g = *self.points.iter().find(|&&u| self.order(u) == n).unwrap();
+        let (x, y) = g.unwrap();
+        (format!("{}:g={x},{y}:n={n}", self.spec).parse().unwrap(), g)
+    }
+}
+
+fn point(curve: &Curve, u: Plain) -> Point {
+    u.map_or(curve.identity(), |(x, y)| {
+        curve.point(x.into(), y.into()).unwrap()
+    })
+}
+
+/// a = −3, a = 0 and general a, with and without an isomorphism to −3, and the smallest field.
+fn curves() -> Vec<Tiny> {
+    let smooth = |(p, a): (i64, i64)| {
+        let curves = (1..p)
+            .filter(|b| (4 * a * a * a + 27 * b * b) % p != 0)
+            .map(|b| Tiny::new(p, a, b));
+        curves
+            .into_iter()
+            .find(|tiny| tiny.points.len() % 6 == 0)
+            .unwrap()
+    };
+    let curves = [(19, -3), (19, 0), (19, 1), (19, 2), (17, 3), (5, 0)].map(smooth);
+    curves.into_iter().chain([Tiny::new(23, 1, 1)]).collect()
+}
+
+#[test]
+fn every_multiple_of_every_point() {
+    for tiny in curves() {
+        let size = tiny.points.len() as i64;
+        let largest = tiny.points.iter().map(|&u| tiny.order(u)).max().unwrap();
+        let mut curves = on_each_backend(&tiny.spec.parse().unwrap());
+        curves.push(tiny.with_generator(largest).0);
+        for curve in curves {
+            let multipliers = SINGLE_METHODS.map(|method| multiplier(&curve, method));
+            for &u in &tiny.points {
+                for k in (-size - 1..=2 * size + 1).chain([i64::MAX, i64::MIN + 1, 3i64.pow(39)]) {
+                    let expected = point(&curve, tiny.times(k, u));
+                    for multiplier in &multipliers {
+                        let product = multiplier.sum_vartime(&[(&k.into(), &point(&curve, u))]);
+                        assert_eq!(product.unwrap(), expected, "{k} * {u:?}, {multiplier:?}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn sums_of_every_pair_of_points() {
+    let scalars = [
+        (0, 0),
+        (1, 1),
+        (1, -1),
+        (0, 5),
+        (2, 3),
+        (-7, 11),
+        (1225, 723),
+        (1 << 62, -(3i64.pow(38))),
+    ];
+    for tiny in curves() {
+        for curve in on_each_backend(&tiny.spec.parse().unwrap()) {
+            let multipliers = JOINT_METHODS.map(|method| multiplier(&curve, method));
+            for (&u, &v) in tiny
+                .points
+                .iter()
+                .flat_map(|u| tiny.points.iter().map(move |v| (u, v)))
+            {
+                let (p, q) = (point(&curve, u), point(&curve, v));
+                assert_eq!(p.add_vartime(&q).unwrap(), point(&curve, tiny.add(u, v)));
+                for (k, l) in scalars {
+                    let expected = point(&curve, tiny.add(tiny.times(k, u), tiny.times(l, v)));
+                    for multiplier in &multipliers {
+                        let sum = multiplier.sum_vartime(&[(&k.into(), &p), (&l.into(), &q)]);
+                        assert_eq!(
+                            sum.unwrap(),
+                            expected,
+                            "{k} * {u:?} + {l} * {v:?}, {multiplier:?}"
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_point_prints_parses_and_compresses() {
+    for tiny in curves() {
+        let curve: Curve = tiny.spec.parse().unwrap();
+        assert_eq!(curve.to_string().parse(), Ok(curve.clone()));
+        for &u in &tiny.points {
+            let p = point(&curve, u);
+            assert_eq!(curve.parse_point(&p.to_string()).unwrap(), p);
+            assert_eq!(Point::from_sec1(&curve, &p.to_sec1(true)).unwrap(), p);
+            assert_eq!(Point::from_sec1(&curve, &p.to_sec1(false)).unwrap(), p);
+            assert_eq!(-&p, point(&curve, tiny.times(-1, u)));
+        }
+        let encodings = (0..=255).flat_map(|x| [[2, x], [3, x]]);
+        let readable = encodings.filter(|bytes| Point::from_sec1(&curve, bytes).is_ok());
+        assert_eq!(readable.count(), tiny.points.len() - 1);
+    }
+}
+
+/// The groups have orders 28 = 4·7, 13 (with an endomorphism) and 9 = 3·3 (not cyclic).
+#[test]
+fn every_signature_under_every_key() {
+    for (tiny, n) in [
+        (Tiny::new(23, 1, 1), 7),
+        (Tiny::new(7, 0, 3), 13),
+        (Tiny::new(7, 0, 2), 3),
+    ] {
+        let (curve, g) = tiny.with_generator(n);
+        let shift = 8 - Integer::from(n).bits();
+        for &q in &tiny.points {
+            let key = VerifyingKey::new(point(&curve, q));
+            assert_eq!(key.is_ok(), (1..n).any(|d| tiny.times(d, g) == q), "{q:?}");
+            let Ok(key) = key else { continue };
+            for (e, r, s) in
+                (0..=n).flat_map(|e| (0..=n).flat_map(move |r| (0..=n).map(move |s| (e, r, s))))
+            {
+                let expected = (1..n).find(|w| w * s % n == 1).is_some_and(|w| {
+                    let sum = tiny.add(tiny.times(e * w, g), tiny.times(r * w, q));
+                    r != 0 && sum.is_some_and(|(x, _)| x % n == r)
+                });
+                let signature = Signature::new(r.into(), s.into());
+                for key in [&key, &key.prepare()] {
+                    let verdict = key.verify_digest(&[(e << shift) as u8], &signature);
+                    assert_eq!(verdict.is_ok(), expected, "{q:?}, e = {e}, {signature:?}");
+                }
+            }
+        }
+    }
+}

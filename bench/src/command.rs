@@ -8,7 +8,7 @@ use std::time::Instant;
 use const_hex::encode as hex;
 
 use crate::inputs::{self, Case};
-use crate::timing::lower_quartile;
+use crate::timing::summarize;
 use crate::{Options, print_row};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -35,7 +35,7 @@ fn race<const N: usize>(mut jobs: [&mut dyn FnMut(); N], rounds: usize) -> [f64;
             samples.push(start.elapsed().as_secs_f64() * 1e6);
         }
     }
-    samples.map(lower_quartile)
+    summarize(&samples).try_into().unwrap()
 }
 
 fn csv(cases: &[Case]) -> String {

@@ -32,8 +32,8 @@ impl<'a> Contender<'a> {
     }
 }
 
-/// Microseconds per call for each contender: the lower quartile of `rounds` short slices of thread
-/// CPU time, taken in turn so that all see the same machine.
+/// Microseconds per call for each contender, from `rounds` short slices of thread CPU time, taken
+/// in turn so that all see the same machine.
 pub fn race(contenders: &mut [Contender<'_>], rounds: usize) -> Vec<f64> {
     let mut next = 0;
     let mut time = |contender: &mut Contender<'_>, calls: usize| {
@@ -59,12 +59,33 @@ pub fn race(contenders: &mut [Contender<'_>], rounds: usize) -> Vec<f64> {
             samples[i].push(time(contender, calls[i]).as_secs_f64() * 1e6 / calls[i] as f64);
         }
     }
-    samples.into_iter().map(lower_quartile).collect()
+    summarize(&samples)
 }
 
-pub fn lower_quartile(mut samples: Vec<f64>) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 4]
+/// One time for each contender's samples. Load slows a whole round, so contenders are compared
+/// within rounds (the median share of the round's geometric mean), and the scale is that of the
+/// quiet rounds (the lower quartile of those means).
+pub fn summarize(samples: &[Vec<f64>]) -> Vec<f64> {
+    let quantile = |mut values: Vec<f64>, part: usize| {
+        values.sort_by(f64::total_cmp);
+        values[values.len() / part]
+    };
+    let mean = |round: usize| {
+        let logs = samples.iter().map(|own| own[round].ln());
+        (logs.sum::<f64>() / samples.len() as f64).exp()
+    };
+    let means: Vec<f64> = (0..samples[0].len()).map(mean).collect();
+    let scale = quantile(means.clone(), 4);
+    let shares = |own: &Vec<f64>| {
+        own.iter()
+            .zip(&means)
+            .map(|(time, mean)| time / mean)
+            .collect()
+    };
+    samples
+        .iter()
+        .map(|own| scale * quantile(shares(own), 2))
+        .collect()
 }
 
 /// The index of the least time.

@@ -107,8 +107,8 @@ pub(crate) fn square<const N: usize>(m: impl Multiplier, a: &[u64; N]) -> Wide<N
     // A zero that the compiler can see would make it rebuild the carry flag below.
     w[2 * N - 1] = opaque(0);
     let mut carry = false;
-    for i in 1..2 * N {
-        (w[i], carry) = adc(w[i], w[i], carry);
+    for word in &mut w[1..] {
+        (*word, carry) = adc(*word, *word, carry);
     }
     let (low, high) = mul_wide(a[0], a[0]);
     w[0] = low;

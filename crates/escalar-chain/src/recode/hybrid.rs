@@ -141,7 +141,7 @@ impl Rule<2> for Rhbtjf {
 
     #[inline]
     fn digits(&self, k: [u64; 2]) -> [i32; 2] {
-        let one_is_multiple_of_four = (k[0] % 4 == 0) | (k[1] % 4 == 0);
+        let one_is_multiple_of_four = k[0].is_multiple_of(4) | k[1].is_multiple_of(4);
         k.map(|k| select_unpredictable(one_is_multiple_of_four, mods(k, 4), mods(k, 3)))
     }
 }

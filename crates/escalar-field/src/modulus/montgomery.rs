@@ -56,7 +56,7 @@ impl<const N: usize> Modulus<N> for Montgomery<N> {
     fn reduce(&self, m: impl Multiplier, [low, high]: &Wide<N>) -> [u64; N] {
         let mut t = [*low, [0; N]];
         self.clear_words::<0>(m, t.as_flattened_mut());
-        for_const!(I in 1..N, if I % 2 == 0 { self.clear_words::<I>(m, t.as_flattened_mut()) });
+        for_const!(I in 1..N, if I.is_multiple_of(2) { self.clear_words::<I>(m, t.as_flattened_mut()) });
         let (sum, carry) = add(&t[1], high);
         self.reduce_sum(&sum, carry)
     }

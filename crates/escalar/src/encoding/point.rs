@@ -29,7 +29,9 @@ pub(crate) fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Point> {
     };
     match *bytes {
         [0] => Ok(curve.identity()),
-        [flags, ..] if has_zcash_form(curve) && flags >> 5 != 0 && bytes.len() % len == 0 => {
+        [flags, ..]
+            if has_zcash_form(curve) && flags >> 5 != 0 && bytes.len().is_multiple_of(len) =>
+        {
             from_zcash(curve, bytes)
         }
         [tag @ (2 | 3), ref x @ ..] if x.len() == len => {

@@ -18,6 +18,7 @@ pub fn curve(name: &str) -> Curve {
 }
 
 /// One input for every job, with a key of its own. Numbers are big-endian, as long as the order.
+#[derive(Clone)]
 pub struct Case {
     /// Uncompressed SEC 1.
     pub key: Vec<u8>,

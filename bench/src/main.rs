@@ -1,5 +1,6 @@
 //! Times escalar beside the fastest other libraries, and prints Markdown tables in microseconds.
 
+mod batches;
 mod command;
 mod inputs;
 mod methods;
@@ -14,6 +15,8 @@ use clap::{Parser, ValueEnum};
 enum Suite {
     /// Verification and [k]P, one at a time, beside the peers.
     Single,
+    /// Batches, beside crypto_mb and the other peers.
+    Batches,
     /// The recodings against each other.
     Methods,
     /// The command beside `openssl` and beside the library.
@@ -26,7 +29,7 @@ enum Suite {
 #[command(name = "bench/run")]
 struct Options {
     /// What to run.
-    #[arg(default_values = ["single", "methods", "command"])]
+    #[arg(default_values = ["single", "batches", "methods", "command"])]
     suites: Vec<Suite>,
     /// Only these curves; `custom` is a random 256-bit one.
     #[arg(long, value_delimiter = ',')]
@@ -67,6 +70,7 @@ fn main() {
     for suite in &options.suites {
         match suite {
             Suite::Single => single::run(&options),
+            Suite::Batches => batches::run(&options),
             Suite::Methods => methods::compare(&options),
             Suite::Command => command::run(&options),
             Suite::Tune => methods::tune(&options),

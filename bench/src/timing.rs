@@ -9,6 +9,8 @@ const SLICE: Duration = Duration::from_millis(4);
 /// One way to do a job.
 pub struct Contender<'a> {
     pub name: String,
+    /// How many items one call handles.
+    items: usize,
     /// Does the job on the input with this ever-growing index, and checks the result.
     run: Box<dyn FnMut(usize) + 'a>,
 }
@@ -27,12 +29,18 @@ impl<'a> Contender<'a> {
         let run = move |i: usize| assert!(job(&inputs[i % inputs.len()]), "{label} is wrong");
         Self {
             name,
+            items: 1,
             run: Box::new(run),
         }
     }
+
+    /// Says that each call handles this many items.
+    pub fn per(self, items: usize) -> Self {
+        Self { items, ..self }
+    }
 }
 
-/// Microseconds per call for each contender, from `rounds` short slices of thread CPU time, taken
+/// Microseconds per item for each contender, from `rounds` short slices of thread CPU time, taken
 /// in turn so that all see the same machine.
 pub fn race(contenders: &mut [Contender<'_>], rounds: usize) -> Vec<f64> {
     let mut next = 0;
@@ -56,7 +64,8 @@ pub fn race(contenders: &mut [Contender<'_>], rounds: usize) -> Vec<f64> {
     let mut samples = vec![Vec::new(); contenders.len()];
     for _ in 0..rounds {
         for (i, contender) in contenders.iter_mut().enumerate() {
-            samples[i].push(time(contender, calls[i]).as_secs_f64() * 1e6 / calls[i] as f64);
+            let items = calls[i] * contender.items;
+            samples[i].push(time(contender, calls[i]).as_secs_f64() * 1e6 / items as f64);
         }
     }
     summarize(&samples)

@@ -1,6 +1,8 @@
 //! The other libraries. Each parses its inputs beforehand, and ends [k]P in affine coordinates.
 
 mod aws_lc;
+pub mod blst;
+pub mod crypto_mb;
 pub mod openssl;
 mod rust;
 

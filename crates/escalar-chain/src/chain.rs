@@ -7,6 +7,7 @@ use num_bigint::BigInt;
 use smallvec::SmallVec;
 
 use crate::integer::{Integer, from_bigint};
+use crate::table::Table;
 
 /// Room for any recoding of two 521-bit scalars, so that those never allocate.
 const INLINE: usize = 2 * 524;
@@ -69,6 +70,30 @@ impl Chain {
         (0..self.scalars)
             .map(|scalar| from_bigint(&self.sum(&terms, scalar, &floor)))
             .collect()
+    }
+
+    /// The doublings, triplings and additions that evaluating it with these tables takes.
+    #[doc(hidden)]
+    pub fn operations(&self, tables: &[Table]) -> [u64; 3] {
+        let top = |base: u32| {
+            let index = self.bases.iter().position(|&known| known == base);
+            (self.terms().next().zip(index)).map_or(0, |(term, i)| term.exponents[i].into())
+        };
+        let entries = |mut digits: &[i32]| {
+            let own = |table: &Table| {
+                table
+                    .layout()
+                    .locate(digits.split_off(..table.layout().scalars())?)
+            };
+            tables.iter().filter_map(own).count() as u64
+        };
+        // The very first entry is loaded, not added.
+        let additions = self
+            .terms()
+            .map(|term| entries(term.digits))
+            .sum::<u64>()
+            .saturating_sub(1);
+        [top(2), top(3), additions]
     }
 
     /// The sum of `terms` over the powers `floor`, by halves: Horner's rule would be quadratic.

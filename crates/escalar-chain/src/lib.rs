@@ -37,7 +37,7 @@ pub use method::Method;
 pub mod internal {
     pub use crate::integer::{Magnitude, from_bigint, from_words, magnitude, to_bigint};
     pub use crate::method::{Arity, METHODS, MethodInfo, Recoder, recoder};
-    pub use crate::recode::{Row, interleave};
+    pub use crate::recode::{Regular, Row, interleave};
     pub use crate::spec::{Spec, quoted, same_name, unknown_name};
     pub use crate::table::{Layout, Program, Step, Table};
 

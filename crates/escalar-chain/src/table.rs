@@ -84,6 +84,19 @@ impl Table {
         }
     }
 
+    /// How many slots it takes, with the inputs and any that no digit names.
+    pub fn slots(&self) -> usize {
+        1 + match self {
+            Self::OddMultiples { largest, .. } => *largest as usize / 2,
+            Self::Program(program) => program
+                .entries
+                .iter()
+                .map(|entry| entry.0)
+                .max()
+                .unwrap_or(0),
+        }
+    }
+
     /// How many points it holds besides the inputs.
     pub fn points(&self) -> usize {
         match *self {

@@ -27,11 +27,7 @@ pub fn run(args: &Recode, out: &mut Output) -> Result<Status> {
     let tables = method.tables(scalars.len());
     let table_points: usize = tables.iter().map(Table::points).sum();
 
-    let top = |base: u32| {
-        let index = chain.bases().iter().position(|&known| known == base);
-        (chain.terms().next().zip(index)).map_or(0, |(term, i)| term.exponents()[i])
-    };
-    let (doublings, triplings, additions) = (top(2), top(3), additions(&chain, &tables));
+    let [doublings, triplings, additions] = chain.operations(&tables);
     let terms: Vec<Value> = chain
         .terms()
         .map(|t| json!([t.digits(), t.exponents()]))
@@ -58,23 +54,6 @@ pub fn run(args: &Recode, out: &mut Output) -> Result<Status> {
     )?;
     out.result(json, text)?;
     Ok(Status::Success)
-}
-
-/// One for each table entry that a term names, except the very first.
-fn additions(chain: &Chain, tables: &[Table]) -> usize {
-    let entries = |mut digits: &[i32]| {
-        let own = |table: &Table| {
-            table
-                .layout()
-                .locate(digits.split_off(..table.layout().scalars())?)
-        };
-        tables.iter().filter_map(own).count()
-    };
-    chain
-        .terms()
-        .map(|term| entries(term.digits()))
-        .sum::<usize>()
-        .saturating_sub(1)
 }
 
 /// One scalar of a chain, as an expression that the command reads back.

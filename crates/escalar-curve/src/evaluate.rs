@@ -20,11 +20,12 @@ pub trait Coordinates {
     fn scale(&self, point: &mut Self::Point, base: u32, count: u32);
 
     /// Adds ±`addend` to `point`. Returns whether the fast formula failed and had to be repaired.
+    /// Batches leave a mark in the lane instead.
     fn accumulate(&self, point: &mut Self::Point, addend: &Self::Addend, negate: bool) -> bool;
 }
 
 /// The table for the next one or two digits of each term.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Addends<'a, A> {
     /// The points, by slot.
     pub points: &'a [A],

@@ -10,7 +10,9 @@
 
 extern crate alloc;
 
+pub mod affine;
 mod evaluate;
 pub mod jacobian;
+pub mod regular;
 
 pub use evaluate::{Addends, Coordinates, Evaluation, evaluate};

@@ -5,6 +5,7 @@
 
 use crate::MAX_WORDS;
 use crate::field::{Field, PrimeField};
+use crate::lanes::divide_all;
 use crate::safegcd::Divider;
 use crate::words::{
     add_assign, bit_length, halve, invert_word, mul_add_assign, padded, sub_assign, trimmed,
@@ -50,12 +51,17 @@ impl AnyWidth {
         (start..exponent).fold(power, |power, _| self.double(&power))
     }
 
-    /// The plain values of x/`divisor` for each x, with one inversion.
-    ///
-    /// The divisor must be in [1, p); an x need only fit in as many words as p has.
-    pub fn quotients<const K: usize>(&self, xs: [&[u64]; K], divisor: &[u64]) -> [Words; K] {
-        let r_over_divisor = self.divider.divide(&self.one[..self.len], divisor);
-        xs.map(|x| self.mul(&r_over_divisor, &padded(x)))
+    /// dividend/divisor, for plain values below p.
+    pub(crate) fn divide(&self, dividend: &[u64], divisor: &[u64]) -> Words {
+        self.divider.divide(dividend, divisor)
+    }
+
+    /// Replaces each plain divisor in [1, p) by the element that is its inverse, with one inversion
+    /// for all. The product of such an element and a plain x is the plain quotient; x need only
+    /// fit in as many words as p has.
+    pub fn reciprocals(&self, divisors: &mut [Words]) {
+        let nonzero = divide_all(self, divisors, |product| self.divide(&self.one, product));
+        debug_assert!(nonzero);
     }
 
     /// `sum` + `carry`·R mod p, for a total below 2p.

@@ -1,6 +1,5 @@
 //! The traits that formulas are written against.
 
-use alloc::vec::Vec;
 use core::fmt::Debug;
 
 /// The operations that a branch-free curve formula may use.
@@ -31,6 +30,8 @@ pub trait Field: Clone {
 
     /// Makes the result of `add`, `sub` and their kin fit to be multiplied or stored. A field that
     /// leaves carries pending settles them here; the others have nothing to do.
+    ///
+    /// `a` may be a signed sum of up to 16 products or normalized elements.
     #[inline(always)]
     fn normalize(&self, a: &Self::Elem) -> Self::Elem {
         *a
@@ -52,6 +53,18 @@ pub trait Field: Clone {
     #[inline(always)]
     fn triple(&self, a: &Self::Elem) -> Self::Elem {
         self.add(&self.double(a), a)
+    }
+
+    /// a·b, which like a sum must be normalized before it is multiplied or stored.
+    #[inline(always)]
+    fn mul_loose(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        self.mul(a, b)
+    }
+
+    /// a², which like a sum must be normalized before it is multiplied or stored.
+    #[inline(always)]
+    fn sqr_loose(&self, a: &Self::Elem) -> Self::Elem {
+        self.sqr(a)
     }
 
     /// a times a constant of the curve, counted as D.
@@ -98,36 +111,4 @@ pub trait PrimeField: Field<Elem: PartialEq + AsRef<[u64]>> {
     fn is_zero(&self, a: &Self::Elem) -> bool {
         a.as_ref().iter().all(|&word| word == 0)
     }
-}
-
-/// Inverts every element with I + 3(n − 1)M (Montgomery's trick).
-///
-/// Returns `false`, and changes nothing, if one of them is zero.
-#[must_use]
-pub fn invert_all<F: PrimeField>(f: &F, elements: &mut [F::Elem]) -> bool {
-    let Some((first, rest)) = elements.split_first_mut() else {
-        return true;
-    };
-    f.enter(
-        #[inline(always)]
-        || {
-            let mut prefixes = Vec::with_capacity(rest.len());
-            let mut product = *first;
-            for element in rest.iter() {
-                prefixes.push(product);
-                product = f.mul(&product, element);
-            }
-            if f.is_zero(&product) {
-                return false;
-            }
-            let mut inverse = f.invert(&product);
-            for (element, prefix) in rest.iter_mut().zip(&prefixes).rev() {
-                let inverse_of_prefix = f.mul(&inverse, element);
-                *element = f.mul(&inverse, prefix);
-                inverse = inverse_of_prefix;
-            }
-            *first = inverse;
-            true
-        },
-    )
 }

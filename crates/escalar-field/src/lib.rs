@@ -16,6 +16,9 @@ mod any_width;
 mod counting;
 mod field;
 mod fixed_width;
+#[cfg(target_arch = "x86_64")]
+mod ifma;
+mod lanes;
 mod modulus;
 mod multiplier;
 mod power;
@@ -25,9 +28,10 @@ pub mod words;
 
 pub use any_width::AnyWidth;
 pub use counting::{Counting, Counts};
-pub use field::{Field, PrimeField, invert_all};
+pub use field::{Field, PrimeField};
+pub use lanes::{Lanes, Mask, Vector, invert_all};
 pub use power::SquareRoots;
-pub use select::{Backend, FieldVisitor, with_field};
+pub use select::{Backend, FieldVisitor, VectorVisitor, has_vectors, with_field, with_vectors};
 
 /// The most words in a modulus: a 1,024-bit prime can carry a group of 1,025-bit order.
 pub const MAX_WORDS: usize = 17;

@@ -1,6 +1,6 @@
 //! Schoolbook products, built from the one primitive that differs between CPUs.
 
-use crate::words::{adc, mul_wide, opaque};
+use crate::words::{adc, for_const, mul_wide, opaque};
 
 /// A way to multiply a row of words by one word.
 pub(crate) trait Multiplier: Copy + Send + Sync + 'static {
@@ -70,21 +70,6 @@ pub(crate) fn mul_row<const N: usize, const FROM: usize>(
 /// A double-width integer: the low half, then the high half.
 pub(crate) type Wide<const N: usize> = [[u64; N]; 2];
 
-/// Runs `$body` with the constant `$i` = 1, 2, … below `$end`, for the widths up to 9.
-macro_rules! for_const {
-    ($i:ident in 1..$end:expr, $body:expr) => {
-        for_const!(@ $i, $end, $body, 1 2 3 4 5 6 7 8)
-    };
-    (@ $i:ident, $end:expr, $body:expr, $($value:literal)*) => {{
-        const { assert!($end <= 9) };
-        $(if const { $value < $end } {
-            const $i: usize = $value;
-            $body
-        })*
-    }};
-}
-pub(crate) use for_const;
-
 #[inline(always)]
 pub(crate) fn product<const N: usize>(m: impl Multiplier, a: &[u64; N], b: &[u64; N]) -> Wide<N> {
     let mut wide = [[0; N]; 2];
@@ -100,8 +85,8 @@ pub(crate) fn square<const N: usize>(m: impl Multiplier, a: &[u64; N]) -> Wide<N
     let mut wide = [[0; N]; 2];
     let w = wide.as_flattened_mut();
     w[N] = mul_row::<N, 1>(&mut w[1..], a, a[0]);
-    for_const!(FROM in 1..N, if FROM > 1 {
-        w[N + FROM - 1] = m.mul_add_row::<N, FROM>(&mut w[2 * FROM - 1..], a, a[FROM - 1]);
+    for_const!(I in 1..N - 1, {
+        w[N + I] = m.mul_add_row::<N, { I + 1 }>(&mut w[2 * I + 1..], a, a[I]);
     });
 
     // A zero that the compiler can see would make it rebuild the carry flag below.

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::field::{Field, PrimeField};
+use crate::field::Field;
+use crate::lanes::{Lanes, Mask};
 use crate::words::{bit_length, halve, trimmed};
 
 /// x^(2^count).
@@ -65,10 +66,10 @@ pub struct SquareRoots<E> {
     powers: Vec<E>,
 }
 
-impl<E: Copy + PartialEq> SquareRoots<E> {
+impl<E: Copy> SquareRoots<E> {
     /// Prepares for `f`, whose modulus must really be prime.
-    pub fn new<F: PrimeField<Elem = E>>(f: &F) -> Self {
-        let mut q = trimmed(f.modulus()).to_vec();
+    pub fn new<F: Lanes<Elem = E>>(f: &F) -> Self {
+        let mut q = trimmed(f.prime()).to_vec();
         q[0] -= 1;
         let mut s = 0;
         while q[0] & 1 == 0 {
@@ -77,11 +78,11 @@ impl<E: Copy + PartialEq> SquareRoots<E> {
         }
 
         // g is the q-th power of a non-square, so its last power is −1 and not 1.
-        let minus_one = f.neg(&f.one());
+        let minus_one = f.normalize(&f.neg(&f.one()));
         let mut powers = alloc::vec![minus_one];
         let mut candidate = f.one();
-        while powers.len() < s || powers[s - 1] != minus_one {
-            candidate = f.add(&candidate, &f.one());
+        while powers.len() < s || f.equal(&powers[s - 1], &minus_one) == 0 {
+            candidate = f.normalize(&f.add(&candidate, &f.one()));
             let squares = |x: &E| Some(square_repeatedly(f, x, 1));
             let g = pow(f, &candidate, &q);
             powers = core::iter::successors(Some(g), squares).take(s).collect();
@@ -93,33 +94,40 @@ impl<E: Copy + PartialEq> SquareRoots<E> {
         }
     }
 
-    /// A square root of `a`, if it has one.
-    pub fn sqrt<F: PrimeField<Elem = E>>(&self, f: &F, a: &E) -> Option<E> {
+    /// A square root of `a`, and the lanes in which it has one.
+    pub fn sqrt<F: Lanes<Elem = E>>(&self, f: &F, a: &E) -> (E, Mask) {
         let w = pow(f, a, &self.exponent);
         // root² = a·excess, and the order of excess = a^q divides 2^(s − 1) if a is a square.
-        let mut root = multiply(f, a, &w);
+        let root = multiply(f, a, &w);
         let excess = multiply(f, &root, &w);
         let mut bits = Vec::new();
         self.cancel(f, &excess, self.powers.len() - 1, &mut bits);
-        for (power, _) in self.powers.iter().zip(bits).filter(|(_, bit)| *bit) {
-            root = multiply(f, &root, power);
-        }
-        (square_repeatedly(f, &root, 1) == *a).then_some(root)
+        let root = times_powers(f, root, &self.powers, &bits);
+        (root, f.equal(&square_repeatedly(f, &root, 1), a))
     }
 
     /// Appends the n bits of the e for which x·h^e = 1, where h = g^(2^(s − n)). If the order of x
     /// does not divide 2^n, the bits mean nothing.
-    fn cancel<F: PrimeField<Elem = E>>(&self, f: &F, x: &E, n: usize, bits: &mut Vec<bool>) {
+    fn cancel<F: Lanes<Elem = E>>(&self, f: &F, x: &E, n: usize, bits: &mut Vec<Mask>) {
         if n <= 1 {
-            bits.extend((n == 1).then(|| *x != f.one()));
+            bits.extend((n == 1).then(|| F::ALL ^ f.equal(x, &f.one())));
             return;
         }
         let (low, start) = (n / 2, bits.len());
         self.cancel(f, &square_repeatedly(f, x, n - low), low, bits);
         let powers_of_h = &self.powers[self.powers.len() - n..];
-        let rest = (powers_of_h.iter().zip(&bits[start..]))
-            .filter(|(_, bit)| **bit)
-            .fold(*x, |rest, (power, _)| multiply(f, &rest, power));
+        let rest = times_powers(f, *x, powers_of_h, &bits[start..]);
         self.cancel(f, &rest, n - low, bits);
     }
+}
+
+/// x times each power, in the lanes of its bit.
+fn times_powers<F: Lanes>(f: &F, x: F::Elem, powers: &[F::Elem], bits: &[Mask]) -> F::Elem {
+    let set = powers.iter().zip(bits).filter(|(_, bit)| **bit != 0);
+    set.fold(x, |x, (power, &bit)| {
+        f.enter(
+            #[inline(always)]
+            || f.select(bit, &f.mul(&x, power), &x),
+        )
+    })
 }

@@ -3,6 +3,7 @@
 use crate::AnyWidth;
 use crate::field::PrimeField;
 use crate::fixed_width::FixedWidth;
+use crate::lanes::Vector;
 use crate::modulus::{Modulus, Montgomery, P192, P224, P256, P384, P521, PseudoMersenne};
 use crate::multiplier::{Multiplier, Portable};
 use crate::words::trimmed;
@@ -96,4 +97,54 @@ fn with_fixed_width<M: Multiplier, V: FieldVisitor>(m: M, p: &[u64], visitor: V)
         5 | 6 => visit!(Montgomery::<6>::new(p)),
         _ => visit!(Montgomery::<9>::new(p)),
     }
+}
+
+/// Code that is generic over a field of eight lanes.
+pub trait VectorVisitor {
+    /// What the code returns.
+    type Output;
+
+    /// Runs it on `field`.
+    fn visit<F>(self, field: F) -> Self::Output
+    where
+        F: Vector<Elem: Send + Sync> + Send + Sync + 'static;
+}
+
+/// Whether this CPU has lanes for a prime of this many bits.
+pub fn has_vectors(bits: u64) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    let available = crate::ifma::Ifma::detect().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    let available = false;
+    available && bits <= 52 * 11 - 4
+}
+
+/// Runs `visitor` on the lanes for the odd prime `p`, if [`has_vectors`] says that there are any.
+#[cfg(target_arch = "x86_64")]
+pub fn with_vectors<V: VectorVisitor>(p: &[u64], visitor: V) -> Option<V::Output> {
+    use crate::ifma::{Any, Ifma, LaneField, Secp256k1};
+
+    let (cpu, p) = (Ifma::detect()?, trimmed(p));
+    macro_rules! visit_if {
+        ($form:ty, $limbs:literal, $condition:expr) => {
+            if $condition && crate::words::bit_length(p) <= LaneField::<$form, $limbs>::MAX_BITS {
+                return Some(visitor.visit(LaneField::<$form, $limbs>::new(cpu, p)));
+            }
+        };
+    }
+    visit_if!(P256, 5, p == P256.p());
+    visit_if!(Secp256k1, 5, p == Secp256k1.p());
+    visit_if!(P384, 8, p == P384.p());
+    visit_if!(P521, 11, p == P521.p());
+    visit_if!(Any, 5, true);
+    visit_if!(Any, 8, true);
+    visit_if!(Any, 10, true);
+    visit_if!(Any, 11, true);
+    None
+}
+
+/// Runs `visitor` on the lanes for the odd prime `p`, if [`has_vectors`] says that there are any.
+#[cfg(not(target_arch = "x86_64"))]
+pub fn with_vectors<V: VectorVisitor>(_: &[u64], _: V) -> Option<V::Output> {
+    None
 }

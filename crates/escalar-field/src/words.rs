@@ -65,6 +65,22 @@ pub(crate) fn mask(set: bool) -> u64 {
     opaque(u64::from(set).wrapping_neg())
 }
 
+/// Runs `$body` with the constant `$i` at each value of a range that ends by 11. LLVM does not
+/// unroll the larger products itself, and a row's length must be known to pick its assembly.
+macro_rules! for_const {
+    ($i:ident in $start:literal..$end:expr, $body:expr) => {
+        for_const!(@ $i, $start, $end, $body, 0 1 2 3 4 5 6 7 8 9 10)
+    };
+    (@ $i:ident, $start:literal, $end:expr, $body:expr, $($value:literal)*) => {{
+        const { assert!($end <= 11) };
+        $(if const { $start <= $value && $value < $end } {
+            const $i: usize = $value;
+            $body
+        })*
+    }};
+}
+pub(crate) use for_const;
+
 /// Marks the calling branch as rare.
 #[cold]
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! Every field against num-bigint, on values that make carries run far.
 
+use escalar_field::words::padded;
 use escalar_field::{
     AnyWidth, Backend, Counting, Counts, Field, FieldVisitor, PrimeField, SquareRoots, invert_all,
     with_field,
@@ -142,14 +143,14 @@ impl FieldVisitor for Check<'_> {
             }
             if round % 32 == 0 {
                 let is_square = a.modpow(&(p >> 1), p) != p - 1u8;
-                let root = roots.sqrt(&f, &w);
-                assert_eq!(root.is_some(), is_square, "sqrt of {a:x} mod {p:x}");
-                if let Some(root) = root {
+                let (root, found) = roots.sqrt(&f, &w);
+                assert_eq!(found == 1, is_square, "sqrt of {a:x} mod {p:x}");
+                if is_square {
                     assert_eq!(big(f.value(&root).as_ref()).pow(2) % p, a);
                 }
             }
         }
-        assert_eq!(roots.sqrt(&f, &f.zero()), Some(f.zero()));
+        assert_eq!(roots.sqrt(&f, &f.zero()), (f.zero(), 1));
         backend
     }
 }
@@ -180,7 +181,9 @@ fn quotients_take_unreduced_dividends() {
         let f = AnyWidth::new(&p.to_u64_digits());
         let ones = vec![u64::MAX; p.to_u64_digits().len()];
         let divisor = &p - 2u8;
-        let [quotient] = f.quotients([&ones], &divisor.to_u64_digits());
+        let mut reciprocals = [padded(&[3]), padded(&divisor.to_u64_digits()), padded(&[2])];
+        f.reciprocals(&mut reciprocals);
+        let quotient = f.mul(&reciprocals[1], &padded(&ones));
         assert_eq!(
             big(&quotient),
             big(&ones) * divisor.modinv(&p).unwrap() % &p
@@ -189,7 +192,7 @@ fn quotients_take_unreduced_dividends() {
 }
 
 #[test]
-fn simultaneous_inversion_costs_one_inversion_and_refuses_zero() {
+fn simultaneous_inversion_costs_one_inversion_and_keeps_zero() {
     let f = Counting::new(AnyWidth::new(&[101]));
     let mut elements = [2, 3, 50, 100].map(|value| f.element(&[value]));
     assert!(invert_all(&f, &mut elements));
@@ -204,9 +207,8 @@ fn simultaneous_inversion_costs_one_inversion_and_refuses_zero() {
         }
     );
 
-    let with_zero = [f.one(), f.zero(), elements[0]];
-    let mut attempt = with_zero;
-    assert!(!invert_all(&f, &mut attempt));
-    assert_eq!(attempt, with_zero);
+    let mut with_zero = [2, 0, 3].map(|value| f.element(&[value]));
+    assert!(!invert_all(&f, &mut with_zero));
+    assert_eq!(with_zero.map(|x| f.value(&x)[0]), [51, 0, 34]);
     assert!(invert_all(&f, &mut []));
 }

@@ -19,18 +19,21 @@ pub enum Backend {
     Portable,
     /// x86-64 with BMI2 and ADX. Primes above 576 bits give way to `Portable`.
     Adx,
+    /// `Adx`, and for batches eight lanes of AVX-512 IFMA, on primes of up to 568 bits.
+    Ifma,
 }
 
 impl Backend {
-    pub(crate) const NAMES: [(Self, &str); 3] = [
+    pub(crate) const NAMES: [(Self, &str); 4] = [
         (Self::Auto, "auto"),
         (Self::Portable, "portable"),
         (Self::Adx, "adx"),
+        (Self::Ifma, "ifma"),
     ];
 
     /// Whether this CPU can run it.
     pub fn is_available(self) -> bool {
-        self.field().is_available()
+        self.field().is_available() && (self != Self::Ifma || field::has_vectors(0))
     }
 
     pub(crate) fn check(self) -> Result<()> {
@@ -44,7 +47,7 @@ impl Backend {
         match self {
             Self::Auto if !Self::Adx.is_available() => field::Backend::Portable,
             Self::Portable => field::Backend::Portable,
-            Self::Auto | Self::Adx => field::Backend::Adx,
+            Self::Auto | Self::Adx | Self::Ifma => field::Backend::Adx,
         }
     }
 }

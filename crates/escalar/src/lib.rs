@@ -25,7 +25,7 @@
 //! # Ok::<(), escalar::Error>(())
 //! ```
 //!
-//! Without the default feature `std` the crate needs only `alloc`.
+//! Without the default features `std` and `parallel` the crate needs only `alloc`.
 
 #![no_std]
 
@@ -35,6 +35,7 @@ extern crate std;
 
 mod auto;
 mod backend;
+mod batch;
 mod curve;
 pub mod ecdsa;
 mod encoding;
@@ -58,7 +59,9 @@ pub use point::Point;
 pub mod internal {
     pub use crate::auto::Choices;
     pub use crate::curve::with_choices;
+    pub use crate::ecdsa::batch::BatchVerifier;
     pub use crate::encoding::key::from_binary as decode_binary_key;
+    pub use crate::encoding::point::is_sec1;
     pub use crate::encoding::text::{Encoding, decode_text, utf16_order};
     pub use crate::encoding::{MAX_FILE_BYTES, json::parse as parse_json};
     pub use crate::multiplier::rare_cases;

@@ -1,8 +1,11 @@
 //! Sums of multiples, by a chosen method.
 
-use escalar_chain::internal::{Arity, magnitude, recoder};
+use alloc::vec::Vec;
+
+use escalar_chain::internal::{Arity, Recoder, magnitude, recoder};
 use smallvec::SmallVec;
 
+use crate::batch::{multiples, products, spread};
 use crate::engine::{self, Summand};
 use crate::error::{Result, bail};
 use crate::{Curve, Integer, Method, Point};
@@ -31,6 +34,7 @@ use crate::{Curve, Integer, Method, Point};
 pub struct Multiplier {
     curve: Curve,
     method: Method,
+    parallel: bool,
 }
 
 /// Field operations, counted by running the formulas. Additions and small multiples are free.
@@ -53,6 +57,7 @@ impl Multiplier {
         Self {
             curve: curve.clone(),
             method: Method::AUTO,
+            parallel: false,
         }
     }
 
@@ -60,6 +65,66 @@ impl Multiplier {
     #[must_use]
     pub fn method(self, method: Method) -> Self {
         Self { method, ..self }
+    }
+
+    /// Sets whether batches run on the threads of the current `rayon` pool. By default they stay on
+    /// the caller's.
+    #[cfg(feature = "parallel")]
+    #[must_use]
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { parallel, ..self }
+    }
+
+    /// \[k\]P for each P, as in cofactor clearing and subgroup checks. **The time taken reveals k.**
+    ///
+    /// One chain drives all the points, in eight lanes where the CPU has them. For 64 points or
+    /// more, `auto` tries a dozen recodings of k and runs the cheapest.
+    ///
+    /// ```
+    /// use escalar::{Curve, Multiplier, Point};
+    ///
+    /// let curve = Curve::named("BLS12-381")?;
+    /// let points = [curve.generator().unwrap(), curve.parse_point("0,2")?];
+    /// let products = Multiplier::new(&curve).mul_points_vartime(curve.order().unwrap(), &points)?;
+    /// let in_subgroup: Vec<bool> = products.iter().map(Point::is_identity).collect();
+    /// assert_eq!(in_subgroup, [true, false]);
+    /// # Ok::<(), escalar::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a point is on another curve, k has more than 2^20 bits, or the method needs two scalars.
+    pub fn mul_points_vartime(&self, k: &Integer, points: &[Point]) -> Result<Vec<Point>> {
+        let recoder = self.single_recoder()?;
+        magnitude(k).check_length()?;
+        points
+            .iter()
+            .try_for_each(|point| self.check_term(k, point))?;
+        Ok(spread(points, self.parallel, 4096, |points| {
+            multiples(&self.curve, recoder, k, &points.iter().collect::<Vec<_>>())
+        }))
+    }
+
+    /// \[k\]P for each pair (k, P). **The time taken reveals the scalars.**
+    ///
+    /// `auto` runs them in lanes, on regular windows. Any other method takes one pair at a time.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Multiplier::mul_points_vartime`].
+    pub fn mul_each_vartime(&self, terms: &[(&Integer, &Point)]) -> Result<Vec<Point>> {
+        let recoder = self.single_recoder()?;
+        terms
+            .iter()
+            .try_for_each(|(k, point)| self.check_term(k, point))?;
+        let one = |(k, point): &(&Integer, &Point)| multiples(&self.curve, recoder, k, &[point]);
+        Ok(spread(terms, self.parallel, 1024, |terms| match recoder {
+            None => terms
+                .chunks(1024)
+                .flat_map(|terms| products(&self.curve, terms))
+                .collect(),
+            Some(_) => terms.iter().flat_map(one).collect(),
+        }))
     }
 
     /// The sum of \[k\]P over the pairs (k, P). **The time taken reveals the scalars.**
@@ -84,8 +149,11 @@ impl Multiplier {
     ///
     /// As for [`Multiplier::sum_vartime`].
     pub fn count_vartime(&self, terms: &[(&Integer, &Point)]) -> Result<(Point, FieldCounts)> {
-        let parameters = self.curve.parameters();
-        let (sum, counts) = engine::count(parameters, recoder(&self.method), &self.check(terms)?);
+        let (sum, counts) = engine::count(
+            self.curve.setup(),
+            recoder(&self.method),
+            &self.check(terms)?,
+        );
         let counts = FieldCounts {
             multiplications: counts.m,
             squarings: counts.s,
@@ -99,19 +167,29 @@ impl Multiplier {
         if let Some(recoder) = recoder(&self.method).filter(|r| r.arity() != Arity::Exactly(1)) {
             recoder.check_count(terms.len())?;
         }
-        for (k, point) in terms {
-            magnitude(k).check_length()?;
-            if *point.curve() != self.curve {
-                bail!("a point is on {}, not on {}", point.curve(), self.curve);
-            }
-        }
+        terms
+            .iter()
+            .try_for_each(|(k, point)| self.check_term(k, point))?;
         Ok(terms.iter().map(|(k, point)| point.times(k)).collect())
+    }
+
+    fn check_term(&self, k: &Integer, point: &Point) -> Result<()> {
+        if *point.curve() != self.curve {
+            bail!("a point is on {}, not on {}", point.curve(), self.curve);
+        }
+        Ok(magnitude(k).check_length()?)
+    }
+
+    fn single_recoder(&self) -> Result<Option<&Recoder>> {
+        let recoder = recoder(&self.method);
+        recoder.map_or(Ok(()), |recoder| recoder.check_count(1))?;
+        Ok(recoder)
     }
 }
 
 /// How often the fast formulas fail on this sum, so that work is redone.
 pub fn rare_cases(multiplier: &Multiplier, terms: &[(&Integer, &Point)]) -> Result<u32> {
-    let Multiplier { curve, method } = multiplier;
+    let Multiplier { curve, method, .. } = multiplier;
     Ok(curve
         .engine()
         .sum(recoder(method), &multiplier.check(terms)?)

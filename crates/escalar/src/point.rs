@@ -40,6 +40,11 @@ impl Point {
         encoding::point::from_bytes(curve, bytes)
     }
 
+    /// [`Point::from_sec1`] on each encoding. Compressed ones take their square roots in lanes.
+    pub fn from_sec1_batch(curve: &Curve, encodings: &[&[u8]]) -> Vec<Result<Self>> {
+        encoding::point::many_from_bytes(curve, encodings)
+    }
+
     /// Reads a public key in any form: SPKI or a certificate (PEM or DER), JWK, COSE, or what
     /// [`Point::from_sec1`] takes. The binary forms may be written in hex or base64.
     ///

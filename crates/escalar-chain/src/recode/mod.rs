@@ -2,8 +2,10 @@
 
 pub(crate) mod hybrid;
 pub(crate) mod jsf;
+mod regular;
 pub(crate) mod rule;
 mod window;
 
+pub use regular::Regular;
 pub use window::{Row, interleave};
 pub(crate) use window::{binary, wnaf};

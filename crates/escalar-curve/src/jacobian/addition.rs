@@ -1,7 +1,7 @@
 //! Additions. Each brings its points to one Z and then follows the chord through them.
 //!
 //! All fail, with Z = 0, if either point is the identity or the two are equal; for equal points X
-//! is 0 too. For opposite points Z = 0 is the right answer.
+//! is 0 too. For opposite points Z = 0 is the right answer. Sums have at most 5 terms.
 
 use escalar_field::Field;
 
@@ -31,8 +31,8 @@ impl<F: Field> Jacobian<F> {
         let f = &self.f;
         let negated;
         let y = if negate {
-            negated = f.normalize(&f.neg(&q.y));
-            &negated
+            negated = self.negate(q);
+            &negated.y
         } else {
             &q.y
         };
@@ -41,8 +41,8 @@ impl<F: Field> Jacobian<F> {
             move || {
                 let zz = f.sqr(&p.z);
                 let yz = f.mul(y, &p.z);
-                let h = f.normalize(&f.sub(&f.mul(&q.x, &zz), &p.x));
-                let r = f.normalize(&f.sub(&f.mul(&yz, &zz), &p.y));
+                let h = f.normalize(&f.sub(&f.mul_loose(&q.x, &zz), &p.x));
+                let r = f.normalize(&f.sub(&f.mul_loose(&yz, &zz), &p.y));
                 follow_chord(f, p, &h, &r);
             },
         );
@@ -81,7 +81,7 @@ impl<F: Field> Jacobian<F> {
             move || {
                 let h = f.normalize(&f.sub(&b.x, &a.x));
                 let r = f.normalize(&f.sub(&b.y, &a.y));
-                let (hh, rr) = (f.sqr(&h), f.sqr(&r));
+                let (hh, rr) = (f.sqr(&h), f.sqr_loose(&r));
                 let hhh = f.mul(&h, &hh);
                 a.x = f.mul(&a.x, &hh);
                 a.y = f.mul(&a.y, &hhh);
@@ -102,12 +102,15 @@ impl<F: Field> Jacobian<F> {
         b: &Affine<F::Elem>,
     ) -> [Point<F::Elem>; 2] {
         let f = &self.f;
-        let r = f.normalize(&f.neg(&f.add(&a.y, &b.y)));
+        let ys = (a.y, b.y);
         let mut a = *a;
         let first = self.add_co_z(&mut a, b);
         let difference = f.enter(
             #[inline(always)]
-            || co_z_sum(f, &a, &first.ratio_powers[1], &r, &f.sqr(&r)),
+            || {
+                let r = f.normalize(&f.neg(&f.add(&ys.0, &ys.1)));
+                co_z_sum(f, &a, &first.ratio_powers[1], &r, &f.sqr_loose(&r))
+            },
         );
         let z = first.ratio;
         [first.sum, difference].map(|Affine { x, y }| Point { x, y, z })
@@ -125,9 +128,9 @@ fn chord_x<F: Field>(f: &F, v: &F::Elem, hhh: &F::Elem, rr: &F::Elem) -> (F::Ele
 #[inline(always)]
 fn follow_chord<F: Field>(f: &F, p: &mut Point<F::Elem>, h: &F::Elem, r: &F::Elem) {
     let hh = f.sqr(h);
-    let rr = f.sqr(r);
+    let rr = f.sqr_loose(r);
     let hhh = f.mul(h, &hh);
-    let v = f.mul(&p.x, &hh);
+    let v = f.mul_loose(&p.x, &hh);
     p.z = f.mul(&p.z, h);
     let run;
     (p.x, run) = chord_x(f, &v, &hhh, &rr);
@@ -144,6 +147,6 @@ fn co_z_sum<F: Field>(
     rr: &F::Elem,
 ) -> Affine<F::Elem> {
     let (x, run) = chord_x(f, &a.x, hhh, rr);
-    let y = f.normalize(&f.sub(&f.mul(r, &run), &a.y));
+    let y = f.normalize(&f.sub(&f.mul_loose(r, &run), &a.y));
     Affine { x, y }
 }

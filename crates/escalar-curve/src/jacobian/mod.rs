@@ -2,7 +2,17 @@
 //!
 //! The formulas are the fastest in real time, not those with the fewest M + 0.8S: trading a product
 //! for a square costs more additions than it saves. None of them reads b, and none branches on a
-//! value. Coordinates are always normalized (see [`Field::normalize`]).
+//! value.
+//!
+//! # Bounds
+//!
+//! Coordinates are always normalized (see [`Field::normalize`]). Each formula states how many terms
+//! its longest sum has before it is normalized; lanes allow 16.
+//!
+//! # Failure in lanes
+//!
+//! An addition of equal points, or to the identity, gives (0 : 0 : 0), and every formula keeps
+//! that. The true identity has X ≠ 0. So one test at the end finds the lanes to redo.
 
 mod addition;
 mod multiples;
@@ -10,12 +20,13 @@ mod tables;
 
 use alloc::vec::Vec;
 
-use escalar_field::{Field, PrimeField, invert_all};
+use escalar_field::{Field, Lanes, Mask, PrimeField, invert_all};
 
 pub use addition::Cached;
 pub use tables::Tables;
 
 use crate::Coordinates;
+use crate::affine::Sums;
 
 /// A point other than the identity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,9 +77,24 @@ impl<F: Field> Jacobian<F> {
     /// −p.
     #[inline(always)]
     pub fn negate(&self, p: &Affine<F::Elem>) -> Affine<F::Elem> {
-        Affine {
-            x: p.x,
-            y: self.f.normalize(&self.f.neg(&p.y)),
+        let f = &self.f;
+        let y = f.enter(
+            #[inline(always)]
+            || f.normalize(&f.neg(&p.y)),
+        );
+        Affine { x: p.x, y }
+    }
+
+    /// a, as an element.
+    pub fn coefficient(&self) -> F::Elem {
+        let f = &self.f;
+        match self.a {
+            CoefficientA::MinusThree => f.enter(
+                #[inline(always)]
+                || f.normalize(&f.neg(&f.triple(&f.one()))),
+            ),
+            CoefficientA::Zero => f.zero(),
+            CoefficientA::Any(a) => a,
         }
     }
 
@@ -105,12 +131,12 @@ impl<F: Field> Jacobian<F> {
     }
 }
 
-impl<F: PrimeField> Jacobian<F> {
-    /// The formulas that suit `a` best.
+impl<F: Lanes> Jacobian<F> {
+    /// The formulas that suit `a` best. All its lanes are equal.
     pub fn new(f: F, a: F::Elem) -> Self {
-        let a = if f.is_zero(&a) {
+        let a = if f.zeros(&a) != 0 {
             CoefficientA::Zero
-        } else if a == f.neg(&f.triple(&f.one())) {
+        } else if f.zeros(&f.normalize(&f.add(&a, &f.triple(&f.one())))) != 0 {
             CoefficientA::MinusThree
         } else {
             CoefficientA::Any(a)
@@ -118,6 +144,44 @@ impl<F: PrimeField> Jacobian<F> {
         Self { f, a }
     }
 
+    /// p in the lanes of `mask`, and q in the others.
+    pub fn select(&self, mask: Mask, p: &Point<F::Elem>, q: &Point<F::Elem>) -> Point<F::Elem> {
+        let f = &self.f;
+        f.enter(
+            #[inline(always)]
+            || Point {
+                x: f.select(mask, &p.x, &q.x),
+                y: f.select(mask, &p.y, &q.y),
+                z: f.select(mask, &p.z, &q.z),
+            },
+        )
+    }
+
+    /// All the points in affine coordinates, with one inversion; `None` if a lane has Z = 0.
+    pub fn all_to_affine(&self, points: &[Point<F::Elem>]) -> Option<Vec<Affine<F::Elem>>> {
+        let sums = self.finish(points);
+        sums.identity
+            .iter()
+            .all(|&mask| mask == 0)
+            .then_some(sums.points)
+    }
+
+    /// All the points in affine coordinates, with one inversion, and which lanes have none.
+    pub fn finish(&self, points: &[Point<F::Elem>]) -> Sums<F::Elem> {
+        let f = &self.f;
+        let mut inverses: Vec<_> = points.iter().map(|p| p.z).collect();
+        let is_regular = invert_all(f, &mut inverses);
+        let zeros = |coordinate| if is_regular { 0 } else { f.zeros(coordinate) };
+        let scaled = |(p, z): (&Point<_>, &_)| self.rescale(&p.x, &p.y, &self.square_and_cube(z));
+        Sums {
+            points: points.iter().zip(&inverses).map(scaled).collect(),
+            identity: points.iter().map(|p| zeros(&p.z)).collect(),
+            failed: points.iter().map(|p| zeros(&p.z) & zeros(&p.x)).collect(),
+        }
+    }
+}
+
+impl<F: PrimeField> Jacobian<F> {
     /// p + q for every pair of points.
     pub fn add_exact(&self, p: &Point<F::Elem>, q: &Point<F::Elem>) -> Point<F::Elem> {
         let is_zero = |coordinate| self.f.is_zero(coordinate);
@@ -138,17 +202,9 @@ impl<F: PrimeField> Jacobian<F> {
         let scaled = || self.rescale(&p.x, &p.y, &self.square_and_cube(&self.f.invert(&p.z)));
         (!self.f.is_zero(&p.z)).then(scaled)
     }
-
-    /// All the points with one inversion; `None` if one is the identity.
-    pub fn all_to_affine(&self, points: &[Point<F::Elem>]) -> Option<Vec<Affine<F::Elem>>> {
-        let mut inverses: Vec<_> = points.iter().map(|p| p.z).collect();
-        let scaled = |(p, z): (&Point<_>, &_)| self.rescale(&p.x, &p.y, &self.square_and_cube(z));
-        invert_all(&self.f, &mut inverses)
-            .then(|| points.iter().zip(&inverses).map(scaled).collect())
-    }
 }
 
-impl<F: PrimeField> Coordinates for Jacobian<F> {
+impl<F: Lanes> Coordinates for Jacobian<F> {
     type Point = Point<F::Elem>;
     type Addend = Affine<F::Elem>;
 
@@ -170,16 +226,20 @@ impl<F: PrimeField> Coordinates for Jacobian<F> {
         }
     }
 
-    /// Exact for every pair of points. The mixed addition fails in two cases, and both show: the
+    /// With one lane, exact for every pair of points. The mixed addition fails in two cases, and both show: the
     /// sum so far has Z = 0, or the result has X = Z = 0 because the points were equal.
     #[inline]
     fn accumulate(&self, p: &mut Self::Point, q: &Self::Addend, negate: bool) -> bool {
-        if self.f.is_zero(&p.z) {
+        if F::LANES > 1 {
+            self.add_mixed(p, q, negate);
+            return false;
+        }
+        if self.f.zeros(&p.z) != 0 {
             *p = self.load(q, negate);
             return true;
         }
         self.add_mixed(p, q, negate);
-        let equal = self.f.is_zero(&p.z) && self.f.is_zero(&p.x);
+        let equal = self.f.zeros(&p.z) != 0 && self.f.zeros(&p.x) != 0;
         if equal {
             *p = self.load(q, negate);
             self.double(p, 1);

@@ -12,7 +12,7 @@ impl<F: Field> Jacobian<F> {
     ///
     /// Each costs 4M + 4S for a = −3 (`dbl-2004-hmv`) and 3M + 4S for a = 0. Any other a takes
     /// 3M + 6S + D (`dbl-1998-cmo-2`) for the first, then 4M + 4S by carrying aZ⁴ along (Cohen,
-    /// Miyaji and Ono).
+    /// Miyaji and Ono). Sums have at most 4 terms.
     #[inline]
     pub fn double(&self, p: &mut Point<F::Elem>, count: u32) {
         let f = &self.f;
@@ -24,7 +24,7 @@ impl<F: Field> Jacobian<F> {
                         let zz = f.sqr(&p.z);
                         let s = f.sqr(&p.y);
                         let l = slope_for_minus_three(f, &p.x, &zz);
-                        let t = f.mul(&p.x, &s);
+                        let t = f.mul_loose(&p.x, &s);
                         p.z = f.mul(&p.y, &p.z);
                         let run = tangent_x(f, p, &l, &t);
                         p.y = f.mul_sub_sqr(&l, &run, &s);
@@ -35,10 +35,10 @@ impl<F: Field> Jacobian<F> {
                 #[inline(always)]
                 move || {
                     for _ in 0..count {
-                        let l = three_halves(f, &f.sqr(&p.x));
+                        let l = three_halves(f, &f.sqr_loose(&p.x));
                         let s = f.sqr(&p.y);
                         p.z = f.mul(&p.y, &p.z);
-                        let t = f.mul(&p.x, &s);
+                        let t = f.mul_loose(&p.x, &s);
                         let run = tangent_x(f, p, &l, &t);
                         p.y = f.mul_sub_sqr(&l, &run, &s);
                     }
@@ -52,10 +52,10 @@ impl<F: Field> Jacobian<F> {
                         let l = slope(f, &p.x, &w);
                         let s = f.sqr(&p.y);
                         p.z = f.mul(&p.y, &p.z);
-                        let t = f.mul(&p.x, &s);
+                        let t = f.mul_loose(&p.x, &s);
                         let ss = f.sqr(&s);
                         let run = tangent_x(f, p, &l, &t);
-                        p.y = f.normalize(&f.sub(&f.mul(&l, &run), &ss));
+                        p.y = f.normalize(&f.sub(&f.mul_loose(&l, &run), &ss));
                         if remaining > 0 {
                             w = f.mul(&w, &ss);
                         }
@@ -68,11 +68,7 @@ impl<F: Field> Jacobian<F> {
     /// 2p, and p again on the same Z, for 2M + 4S (Longa and Miri).
     pub(super) fn double_co_z(&self, p: &Affine<F::Elem>) -> (Point<F::Elem>, Affine<F::Elem>) {
         let f = &self.f;
-        let a = match self.a {
-            CoefficientA::MinusThree => f.neg(&f.triple(&f.one())),
-            CoefficientA::Zero => f.zero(),
-            CoefficientA::Any(a) => a,
-        };
+        let a = self.coefficient();
         let Affine { x, y } = *p;
         let mut double = Point { x, y, z: y };
         f.enter(
@@ -83,14 +79,14 @@ impl<F: Field> Jacobian<F> {
                 let t = f.mul(&x, &s);
                 let ss = f.sqr(&s);
                 let run = tangent_x(f, &mut double, &l, &t);
-                double.y = f.normalize(&f.sub(&f.mul(&l, &run), &ss));
+                double.y = f.normalize(&f.sub(&f.mul_loose(&l, &run), &ss));
                 (double, Affine { x: t, y: ss })
             },
         )
     }
 
     /// Triples: 9M + 5S for a = −3 and 8M + 7S + D for any a (after `tpl-2005-dim-2`); 6M + 4S for
-    /// a = 0, as two 3-isogenies.
+    /// a = 0, as two 3-isogenies. Sums have at most 9 terms.
     #[inline]
     pub fn triple(&self, p: &mut Point<F::Elem>) {
         let f = &self.f;
@@ -101,7 +97,7 @@ impl<F: Field> Jacobian<F> {
                     let (u, v) = three_isogeny(f, &p.x, &p.y);
                     let zx = f.mul(&p.z, &p.x);
                     (p.x, p.y) = three_isogeny(f, &u, &v);
-                    p.z = f.normalize(&f.triple(&f.mul(&zx, &u)));
+                    p.z = f.normalize(&f.triple(&f.mul_loose(&zx, &u)));
                 },
             );
         }
@@ -114,11 +110,11 @@ impl<F: Field> Jacobian<F> {
                     CoefficientA::Any(a) => slope(f, &p.x, &f.mul_constant(&f.sqr(&zz), a)),
                     _ => slope_for_minus_three(f, &p.x, &zz),
                 };
-                let t = f.triple(&f.mul(&p.x, &s));
+                let t = f.triple(&f.mul_loose(&p.x, &s));
                 // e is the third division polynomial, over 4.
-                let e = f.normalize(&f.sub(&t, &f.sqr(&l)));
+                let e = f.normalize(&f.sub(&t, &f.sqr_loose(&l)));
                 let ss = f.sqr(&s);
-                let u = f.sub(&f.mul(&l, &e), &ss);
+                let u = f.sub(&f.mul_loose(&l, &e), &ss);
                 let ee = f.sqr(&e);
                 let rest = f.normalize(&f.sub(&ss, &u));
                 let u4 = f.normalize(&f.double(&f.double(&u)));
@@ -139,7 +135,7 @@ fn three_halves<F: Field>(f: &F, m: &F::Elem) -> F::Elem {
 /// l, from w = aZ⁴.
 #[inline(always)]
 fn slope<F: Field>(f: &F, x: &F::Elem, w: &F::Elem) -> F::Elem {
-    let xx = f.sqr(x);
+    let xx = f.sqr_loose(x);
     f.normalize(&f.add(&xx, &f.half(&f.add(&xx, w))))
 }
 
@@ -147,14 +143,14 @@ fn slope<F: Field>(f: &F, x: &F::Elem, w: &F::Elem) -> F::Elem {
 #[inline(always)]
 fn slope_for_minus_three<F: Field>(f: &F, x: &F::Elem, zz: &F::Elem) -> F::Elem {
     let (difference, sum) = (f.normalize(&f.sub(x, zz)), f.normalize(&f.add(x, zz)));
-    three_halves(f, &f.mul(&difference, &sum))
+    three_halves(f, &f.mul_loose(&difference, &sum))
 }
 
 /// Sets the double's X = l² − 2t, where t = XY², and returns t − X.
 #[inline(always)]
 fn tangent_x<F: Field>(f: &F, p: &mut Point<F::Elem>, l: &F::Elem, t: &F::Elem) -> F::Elem {
     let twice = f.double(t);
-    let x = f.sub(&f.sqr(l), &twice);
+    let x = f.sub(&f.sqr_loose(l), &twice);
     p.x = f.normalize(&x);
     f.normalize(&f.sub(t, &x))
 }
@@ -162,9 +158,9 @@ fn tangent_x<F: Field>(f: &F, p: &mut Point<F::Elem>, l: &F::Elem, t: &F::Elem) 
 /// (4y² − 3x³, y(9x³ − 8y²)).
 #[inline(always)]
 fn three_isogeny<F: Field>(f: &F, x: &F::Elem, y: &F::Elem) -> (F::Elem, F::Elem) {
-    let (xx, yy) = (f.sqr(x), f.sqr(y));
-    let cube = f.mul(x, &xx);
-    let d = f.double(&f.double(&f.sub(&yy, &cube)));
+    let (xx, yy) = (f.sqr(x), f.sqr_loose(y));
+    let cube = f.mul_loose(x, &xx);
+    let d = f.double(&f.double(&f.normalize(&f.sub(&yy, &cube))));
     let factor = f.normalize(&f.sub(&cube, &f.double(&d)));
     (f.normalize(&f.add(&cube, &d)), f.mul(y, &factor))
 }

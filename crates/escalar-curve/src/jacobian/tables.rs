@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use escalar_chain::internal::{Layout, Program, Step, Table};
-use escalar_field::{Field, PrimeField, invert_all};
+use escalar_field::{Field, Lanes, Mask, invert_all};
 
 use super::{Affine, Jacobian, Point};
 use crate::Addends;
@@ -20,10 +20,21 @@ impl<E: Copy> Tables<E> {
     /// Runs each plan on the next one or two `inputs`.
     ///
     /// Returns `None` if a formula fails, as it can for points of small order or related inputs.
-    pub fn build<F>(curve: &Jacobian<F>, plans: &[Table], mut inputs: &[Affine<E>]) -> Option<Self>
-    where
-        F: PrimeField<Elem = E>,
-    {
+    pub fn build<F: Lanes<Elem = E>>(
+        curve: &Jacobian<F>,
+        plans: &[Table],
+        inputs: &[Affine<E>],
+    ) -> Option<Self> {
+        let (tables, failed) = Self::build_each(curve, plans, inputs);
+        failed.iter().all(|&mask| mask == 0).then_some(tables)
+    }
+
+    /// The same, with the lanes in which each plan failed. Other plans and lanes are not affected.
+    pub fn build_each<F: Lanes<Elem = E>>(
+        curve: &Jacobian<F>,
+        plans: &[Table],
+        mut inputs: &[Affine<E>],
+    ) -> (Self, Vec<Mask>) {
         let mut builder = Builder::new(curve, plans);
         let mut tables = Vec::with_capacity(plans.len());
         for plan in plans {
@@ -40,26 +51,27 @@ impl<E: Copy> Tables<E> {
             inputs = &inputs[plan.layout().scalars()..];
             tables.push((start..builder.points.len(), plan.layout()));
         }
-        invert_all(&curve.f, &mut builder.denominators).then(|| Self {
-            points: builder.finish(),
-            tables,
-        })
+        let mut failed = alloc::vec![0; plans.len()];
+        if !invert_all(&curve.f, &mut builder.denominators) {
+            for (run, inverse) in builder.runs.iter().zip(&builder.denominators) {
+                let plan = tables.partition_point(|(slots, _)| slots.end <= run.slots.start);
+                failed[plan] |= curve.f.zeros(inverse);
+            }
+        }
+        let points = builder.finish();
+        (Self { points, tables }, failed)
+    }
+
+    /// The table of the plan with this index.
+    pub fn get(&self, plan: usize) -> Addends<'_, Affine<E>> {
+        let (slots, layout) = self.tables[plan].clone();
+        let points = &self.points[slots];
+        Addends { points, layout }
     }
 
     /// The tables, in the order of their plans.
     pub fn addends(&self) -> impl ExactSizeIterator<Item = Addends<'_, Affine<E>>> {
-        self.tables.iter().map(|(slots, layout)| Addends {
-            points: &self.points[slots.clone()],
-            layout: *layout,
-        })
-    }
-
-    /// The tables of the inputs' images under a group homomorphism.
-    pub fn map(&self, homomorphism: impl Fn(&Affine<E>) -> Affine<E>) -> Self {
-        Self {
-            points: self.points.iter().map(homomorphism).collect(),
-            tables: self.tables.clone(),
-        }
+        (0..self.tables.len()).map(|plan| self.get(plan))
     }
 }
 
@@ -86,7 +98,7 @@ type Value<E> = (Affine<E>, Option<E>);
 
 impl<'a, F: Field> Builder<'a, F> {
     fn new(curve: &'a Jacobian<F>, plans: &[Table]) -> Self {
-        let slots = plans.iter().map(|plan| plan.points() + 1).sum();
+        let slots = plans.iter().map(Table::slots).sum();
         Self {
             curve,
             points: Vec::with_capacity(slots),

@@ -1,8 +1,8 @@
 //! Montgomery reduction, for any odd modulus.
 
 use super::{Modulus, subtract_once};
-use crate::multiplier::{Multiplier, Wide, for_const};
-use crate::words::{add, invert_word, mul_wide, padded, rare, sub};
+use crate::multiplier::{Multiplier, Wide};
+use crate::words::{add, for_const, invert_word, mul_wide, padded, rare, sub};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Montgomery<const N: usize> {
@@ -55,8 +55,7 @@ impl<const N: usize> Modulus<N> for Montgomery<N> {
     #[inline(always)]
     fn reduce(&self, m: impl Multiplier, [low, high]: &Wide<N>) -> [u64; N] {
         let mut t = [*low, [0; N]];
-        self.clear_words::<0>(m, t.as_flattened_mut());
-        for_const!(I in 1..N, if I.is_multiple_of(2) { self.clear_words::<I>(m, t.as_flattened_mut()) });
+        for_const!(I in 0..N, if I.is_multiple_of(2) { self.clear_words::<I>(m, t.as_flattened_mut()) });
         let (sum, carry) = add(&t[1], high);
         self.reduce_sum(&sum, carry)
     }

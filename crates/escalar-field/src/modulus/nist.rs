@@ -7,7 +7,7 @@ use crate::words::{add, add_assign, masked, mul_wide, rare, sub};
 const ONES: u64 = u64::MAX;
 
 /// 2^192 − 2^64 − 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct P192;
 
 impl Modulus<3> for P192 {
@@ -34,7 +34,7 @@ impl Modulus<3> for P192 {
 }
 
 /// 2^224 − 2^96 + 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct P224;
 
 impl Modulus<4> for P224 {
@@ -74,7 +74,7 @@ impl Modulus<4> for P224 {
 }
 
 /// 2^256 − 2^224 + 2^192 + 2^96 − 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct P256;
 
 impl P256 {
@@ -111,7 +111,7 @@ impl Modulus<4> for P256 {
 }
 
 /// 2^384 − 2^128 − 2^96 + 2^32 − 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct P384;
 
 impl P384 {
@@ -155,7 +155,7 @@ impl Modulus<6> for P384 {
 }
 
 /// 2^521 − 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct P521;
 
 impl P521 {

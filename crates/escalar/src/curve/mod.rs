@@ -10,14 +10,14 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
 
-use escalar_field::AnyWidth;
+use escalar_field::{AnyWidth, has_vectors};
 use once_cell::race::OnceBox;
 
 pub(crate) use catalog::{by_oid, with_equation};
 pub(crate) use parameters::{Claims, Parameters, Xy};
 
 use crate::auto::Choices;
-use crate::engine::{self, Engine};
+use crate::engine::{self, BatchEngine, Engine, Setup};
 use crate::error::{Error, Result, bail};
 use crate::{Backend, Integer, Point, encoding};
 
@@ -50,7 +50,9 @@ struct Inner {
     parameters: Parameters,
     entry: Option<&'static catalog::Entry>,
     backend: Backend,
+    setup: OnceBox<Arc<Setup>>,
     engine: OnceBox<Box<dyn Engine>>,
+    lanes: OnceBox<Option<Box<dyn BatchEngine>>>,
     scalars: OnceBox<AnyWidth>,
 }
 
@@ -64,7 +66,9 @@ impl Inner {
             parameters,
             entry,
             backend,
+            setup: OnceBox::new(),
             engine: OnceBox::new(),
+            lanes: OnceBox::new(),
             scalars: OnceBox::new(),
         }
     }
@@ -112,7 +116,11 @@ impl Curve {
 
     /// The back end in use, which is never `Auto`.
     pub fn backend(&self) -> Backend {
-        self.engine().backend()
+        if self.has_lanes() {
+            Backend::Ifma
+        } else {
+            self.engine().backend()
+        }
     }
 
     /// The name in the catalog, if it is there.
@@ -218,15 +226,39 @@ impl Curve {
         &self.inner().parameters
     }
 
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
+        self.setup_with(|| Choices::for_curve(self.parameters()))
+    }
+
+    fn setup_with(&self, choices: impl FnOnce() -> Choices) -> &Arc<Setup> {
+        let build = || Box::new(Arc::new(Setup::new(self.parameters(), choices())));
+        self.inner().setup.get_or_init(build)
+    }
+
     pub(crate) fn engine(&self) -> &dyn Engine {
-        let Inner {
-            parameters,
-            backend,
-            engine,
-            ..
-        } = self.inner();
-        let build = || engine::build(parameters, *backend, Choices::for_curve(parameters));
-        engine.get_or_init(|| Box::new(build())).as_ref()
+        let build = || Box::new(engine::build(self.setup(), self.inner().backend));
+        self.inner().engine.get_or_init(build).as_ref()
+    }
+
+    pub(crate) fn has_lanes(&self) -> bool {
+        matches!(self.inner().backend, Backend::Auto | Backend::Ifma)
+            && has_vectors(self.prime().bits())
+    }
+
+    pub(crate) fn lanes(&self) -> Option<&dyn BatchEngine> {
+        let build = || {
+            Box::new(
+                self.has_lanes()
+                    .then(|| engine::build_lanes(self.setup()))
+                    .flatten(),
+            )
+        };
+        self.inner().lanes.get_or_init(build).as_deref()
+    }
+
+    /// Whether work on the other curve can run on this one's engines, with its stored tables.
+    pub(crate) fn shares_engines(&self, other: &Self) -> bool {
+        self.inner().backend == other.inner().backend && self == other
     }
 
     /// Arithmetic modulo `order`, which must be this curve's and an odd prime.
@@ -239,14 +271,8 @@ impl Curve {
 
 /// The same curve with another meaning of `auto`, so that each can be timed.
 pub fn with_choices(curve: &Curve, choices: Choices) -> Curve {
-    let Inner {
-        parameters,
-        backend,
-        ..
-    } = curve.inner();
-    let copy = Curve::custom(parameters.clone(), *backend);
-    let build = || Box::new(engine::build(parameters, *backend, choices));
-    copy.inner().engine.get_or_init(build);
+    let copy = Curve::custom(curve.parameters().clone(), curve.inner().backend);
+    copy.setup_with(|| choices);
     copy
 }
 

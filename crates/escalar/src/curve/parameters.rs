@@ -57,6 +57,21 @@ impl Parameters {
         self.generator.is_some() && self.order_is_prime && is_whole
     }
 
+    pub(crate) fn is_generator(&self, xy: &Xy) -> bool {
+        self.generator.as_ref() == Some(xy)
+    }
+
+    /// Whether the point is a multiple of G, as far as that needs no computing.
+    pub(crate) fn is_known_in_subgroup(&self, xy: &Xy) -> bool {
+        self.is_prime_order_group() || self.is_generator(xy)
+    }
+
+    /// Whether x mod n is r.
+    pub(crate) fn is_congruent(&self, x: &Integer, r: &Integer) -> bool {
+        let reduces_to_r = |n| x >= n && to_bigint(x) % to_bigint(n) == to_bigint(r);
+        x == r || self.order.as_ref().is_some_and(reduces_to_r)
+    }
+
     /// Whether a point of prime order n might lie outside the subgroup of G. That takes n² points
     /// and, by the Weil pairing, n | p − 1.
     pub(crate) fn may_have_other_points_of_order(&self, n: &Integer) -> bool {
@@ -205,7 +220,7 @@ fn count_points(parameters: &Parameters) -> Option<BigInt> {
 /// Whether k kills the first few points of a curve over a large field.
 fn annihilates(curve: &Curve, k: &BigInt) -> bool {
     let point = |x: u32| {
-        let y = curve.engine().y_for(&x.into())?;
+        let y = curve.engine().ys_for(&[&x.into()]).pop()??;
         Some(Point::trusted(curve, Some(Xy { x: x.into(), y })))
     };
     let mut points = (0..1 << 16).filter_map(point).take(8);

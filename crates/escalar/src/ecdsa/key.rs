@@ -1,13 +1,15 @@
 //! Public keys, and the verification itself.
 
+use alloc::sync::Arc;
 use core::fmt;
 
-use escalar_chain::internal::{magnitude, to_bigint};
-use escalar_field::MAX_WORDS;
+use escalar_chain::internal::{Magnitude, magnitude, to_bigint};
+use escalar_field::words::padded;
+use escalar_field::{Field, MAX_WORDS};
 
 use super::{Hash, Signature};
 use crate::encoding::{cose, jwk, key};
-use crate::engine::{Equation, KeyTable};
+use crate::engine::{KeyTables, Task};
 use crate::error::{Error, Result, bail};
 use crate::{Curve, Integer, Point};
 
@@ -34,7 +36,7 @@ use crate::{Curve, Integer, Point};
 #[derive(Clone)]
 pub struct VerifyingKey {
     point: Point,
-    table: Option<KeyTable>,
+    pub(super) tables: Option<Arc<KeyTables>>,
     pub(super) default_hash: Hash,
 }
 
@@ -48,12 +50,45 @@ pub(super) fn prime_order(curve: &Curve) -> Result<&Integer> {
     }
 }
 
-fn is_in_subgroup(point: &Point, n: &Integer) -> Result<bool> {
+/// Validates a point as a key. `times_n` is its multiple by n, if the caller has that already.
+pub(super) fn check_key(point: &Point, n: &Integer, times_n: Option<Point>) -> Result<()> {
+    if point.is_identity() {
+        bail!("the key is the point at infinity");
+    }
+    if !is_in_subgroup(point, n, times_n)? {
+        bail!("the key is outside the subgroup of the generator");
+    }
+    Ok(())
+}
+
+/// All that a verification checks before its equation.
+pub(super) fn check_inputs(n: &Integer, digest: &[u8], signature: &Signature) -> Result<()> {
+    let in_range = |value: &Integer| !value.is_zero() && !value.is_negative() && value < n;
+    if digest.is_empty() {
+        bail!("the digest is empty");
+    }
+    if !in_range(signature.r()) {
+        return Err(Error::invalid("r is zero or not below the order"));
+    }
+    if !in_range(signature.s()) {
+        return Err(Error::invalid("s is zero or not below the order"));
+    }
+    Ok(())
+}
+
+pub(super) fn mismatch() -> Error {
+    Error::invalid("the signature does not match the key and the data")
+}
+
+fn is_in_subgroup(point: &Point, n: &Integer, times_n: Option<Point>) -> Result<bool> {
     let curve = point.curve();
     if curve.parameters().is_prime_order_group() {
         return Ok(true);
     }
-    if !point.mul_vartime(n).is_identity() {
+    if !times_n
+        .unwrap_or_else(|| point.mul_vartime(n))
+        .is_identity()
+    {
         return Ok(false);
     }
     if !curve.parameters().may_have_other_points_of_order(n) {
@@ -75,16 +110,10 @@ impl VerifyingKey {
     /// If it is the identity or outside G's subgroup, or the curve has no G of prime order. Every
     /// other constructor checks the same.
     pub fn new(point: Point) -> Result<Self> {
-        let n = prime_order(point.curve())?;
-        if point.is_identity() {
-            bail!("the key is the point at infinity");
-        }
-        if !is_in_subgroup(&point, n)? {
-            bail!("the key is outside the subgroup of the generator");
-        }
+        check_key(&point, prime_order(point.curve())?, None)?;
         Ok(Self {
             point,
-            table: None,
+            tables: None,
             default_hash: Hash::Sha256,
         })
     }
@@ -159,9 +188,12 @@ impl VerifyingKey {
     /// fast.
     #[must_use]
     pub fn prepare(&self) -> Self {
-        let build = || self.curve().engine().prepare(self.point.xy()?);
+        let tables = self.tables.clone().unwrap_or_default();
+        if let Some(key) = self.point.xy() {
+            self.curve().engine().prepare(key, &tables);
+        }
         Self {
-            table: self.table.clone().or_else(build),
+            tables: Some(tables),
             ..self.clone()
         }
     }
@@ -195,37 +227,26 @@ impl VerifyingKey {
     pub fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
         let curve = self.curve();
         let n = prime_order(curve)?;
-        if digest.is_empty() {
-            bail!("the digest is empty");
-        }
-        let (r, s) = (signature.r(), signature.s());
-        let in_range = |value: &Integer| !value.is_zero() && !value.is_negative() && value < n;
-        if !in_range(r) {
-            return Err(Error::invalid("r is zero or not below the order"));
-        }
-        if !in_range(s) {
-            return Err(Error::invalid("s is zero or not below the order"));
-        }
-
-        let [order, r_words, s_words] = [n, r, s].map(|value| magnitude(value).words);
-        let e = leftmost_bits(digest, n.bits());
-        let [u1, u2] = curve.scalars(order).quotients([&e, r_words], s_words);
-        let holds = self.point.xy().is_some_and(|key| {
-            curve.engine().holds(&Equation {
-                u1: &u1[..order.len()],
-                u2: &u2[..order.len()],
-                key,
-                key_table: self.table.as_ref(),
-                r,
-            })
-        });
-        holds.then_some(()).ok_or(Error::invalid(
-            "the signature does not match the key and the data",
-        ))
+        check_inputs(n, digest, signature)?;
+        let [order, r, s] = [n, signature.r(), signature.s()].map(|value| magnitude(value).words);
+        let (field, mut inverse) = (curve.scalars(order), [padded(s)]);
+        field.reciprocals(&mut inverse);
+        let [u1, u2] =
+            [leftmost_bits(digest, n.bits()), padded(r)].map(|x| field.mul(&inverse[0], &x));
+        let task = Task {
+            u: Some(Magnitude::of(&u1[..order.len()])),
+            other: self
+                .point
+                .xy()
+                .map(|key| (Magnitude::of(&u2[..order.len()]), key)),
+            tables: self.tables.as_deref(),
+        };
+        let holds = curve.engine().x_is_congruent(&task, signature.r());
+        holds.then_some(()).ok_or_else(mismatch)
     }
 }
 
-fn leftmost_bits(digest: &[u8], bits: u64) -> [u64; MAX_WORDS] {
+pub(super) fn leftmost_bits(digest: &[u8], bits: u64) -> [u64; MAX_WORDS] {
     let bytes = &digest[..digest.len().min(bits.div_ceil(8) as usize)];
     let excess = (8 * bytes.len() as u32).saturating_sub(bits as u32);
     let value = Integer::from_be_bytes(bytes);

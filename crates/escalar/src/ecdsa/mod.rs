@@ -4,13 +4,18 @@
 //! [`is_invalid_signature`](crate::Error::is_invalid_signature) tells a wrong signature from input
 //! that could not be read.
 
+pub(crate) mod batch;
 mod certificate;
 mod hash;
 mod key;
+mod key_cache;
 mod signature;
 mod traits;
 
 pub use self::signature::Signature;
+#[cfg(feature = "parallel")]
+pub use batch::par_verify_batch;
+pub use batch::{Item, verify_batch};
 pub use certificate::Certificate;
 pub use hash::{Hash, Hasher};
 pub use key::VerifyingKey;

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use escalar_chain::internal::{from_bigint, magnitude, to_bigint};
 
 use super::text::Encoding;
+use crate::batch::deal;
 use crate::curve::Xy;
 use crate::error::{Result, bail, error};
 use crate::{Curve, Integer, Point};
@@ -21,21 +22,66 @@ fn has_zcash_form(curve: &Curve) -> bool {
     curve.name() == Some("BLS12-381")
 }
 
+/// Whether the first byte and the length are those of a compressed or uncompressed SEC 1 point.
+pub fn is_sec1(curve: &Curve, bytes: &[u8]) -> bool {
+    let len = curve.parameters().coordinate_len();
+    matches!(bytes, [2 | 3, x @ ..] if x.len() == len)
+        || matches!(bytes, [4, xy @ ..] if xy.len() == 2 * len)
+}
+
+/// An encoding, read as far as its square root.
+enum Parsed {
+    Whole(Point),
+    Compressed(Integer, Root),
+}
+
+/// Which of the two y is meant.
+#[derive(Clone, Copy)]
+enum Root {
+    Odd(bool),
+    Larger(bool),
+}
+
 pub(crate) fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Point> {
+    complete(curve, parse(curve, bytes)?, |x| {
+        curve.engine().ys_for(&[x]).pop()?
+    })
+}
+
+/// The same for many, with their square roots in lanes.
+pub(crate) fn many_from_bytes(curve: &Curve, encodings: &[&[u8]]) -> Vec<Result<Point>> {
+    let parsed: Vec<_> = encodings.iter().map(|bytes| parse(curve, bytes)).collect();
+    let xs = parsed.iter().filter_map(|parsed| match parsed {
+        Ok(Parsed::Compressed(x, _)) => Some(x),
+        _ => None,
+    });
+    let mut ys = deal(curve, &xs.collect::<Vec<_>>(), |engine, xs| {
+        engine.ys_for(xs)
+    })
+    .into_iter();
+    parsed
+        .into_iter()
+        .map(|parsed| complete(curve, parsed?, |_| ys.next()?))
+        .collect()
+}
+
+fn parse(curve: &Curve, bytes: &[u8]) -> Result<Parsed> {
     let len = curve.parameters().coordinate_len();
     let both = |xy: &[u8]| {
         let (x, y) = xy.split_at(len);
-        curve.point(Integer::from_be_bytes(x), Integer::from_be_bytes(y))
+        curve
+            .point(Integer::from_be_bytes(x), Integer::from_be_bytes(y))
+            .map(Parsed::Whole)
     };
     match *bytes {
-        [0] => Ok(curve.identity()),
+        [0] => Ok(Parsed::Whole(curve.identity())),
         [flags, ..]
             if has_zcash_form(curve) && flags >> 5 != 0 && bytes.len().is_multiple_of(len) =>
         {
             from_zcash(curve, bytes)
         }
         [tag @ (2 | 3), ref x @ ..] if x.len() == len => {
-            decompress(curve, Integer::from_be_bytes(x), tag == 3)
+            compressed(curve, Integer::from_be_bytes(x), Root::Odd(tag == 3))
         }
         [tag @ (4 | 6 | 7), ref xy @ ..] if xy.len() == 2 * len => {
             if tag != 4 && tag & 1 != xy[2 * len - 1] & 1 {
@@ -65,47 +111,48 @@ fn is_odd(value: &Integer) -> bool {
     magnitude(value).window(0) & 1 == 1
 }
 
-/// One of the points with this x.
-fn lift(curve: &Curve, x: Integer) -> Result<Point> {
+fn compressed(curve: &Curve, x: Integer, root: Root) -> Result<Parsed> {
     curve.check_coordinate("x", &x)?;
-    let Some(y) = curve.engine().y_for(&x) else {
+    Ok(Parsed::Compressed(x, root))
+}
+
+fn complete(
+    curve: &Curve,
+    parsed: Parsed,
+    y_for: impl FnOnce(&Integer) -> Option<Integer>,
+) -> Result<Point> {
+    let (x, root) = match parsed {
+        Parsed::Whole(point) => return Ok(point),
+        Parsed::Compressed(x, root) => (x, root),
+    };
+    let Some(y) = y_for(&x).filter(|y| !(y.is_zero() && matches!(root, Root::Odd(true)))) else {
         bail!(
-            "the point is not on {}: no y goes with its x",
+            "the point is not on {}: no such y goes with its x",
             curve.label()
         );
     };
-    Ok(Point::trusted(curve, Some(Xy { x, y })))
+    let point = Point::trusted(curve, Some(Xy { x, y }));
+    let is_meant = match root {
+        Root::Odd(odd) => point.y().is_some_and(is_odd) == odd,
+        Root::Larger(larger) => (point.y() > (-&point).y()) == larger,
+    };
+    Ok(if is_meant { point } else { -point })
 }
 
 pub(super) fn decompress(curve: &Curve, x: Integer, odd: bool) -> Result<Point> {
-    let point = lift(curve, x)?;
-    match point.y() {
-        Some(y) if is_odd(y) == odd => Ok(point),
-        Some(y) if !y.is_zero() => Ok(-point),
-        _ => bail!(
-            "the point is not on {}: no odd y goes with its x",
-            curve.label()
-        ),
-    }
+    complete(curve, compressed(curve, x, Root::Odd(odd))?, |x| {
+        curve.engine().ys_for(&[x]).pop()?
+    })
 }
 
 /// The top three bits say: compressed, identity, the larger y.
-fn from_zcash(curve: &Curve, bytes: &[u8]) -> Result<Point> {
+fn from_zcash(curve: &Curve, bytes: &[u8]) -> Result<Parsed> {
     let mut rest = bytes.to_vec();
     rest[0] &= 0x1f;
     let x = Integer::from_be_bytes(&rest);
     match (bytes[0] >> 5, bytes.len()) {
-        (0b110, 48) | (0b010, 96) if x.is_zero() => Ok(curve.identity()),
-        (flags @ (0b100 | 0b101), 48) => {
-            let point = lift(curve, x)?;
-            let opposite = -&point;
-            let is_larger = point.y() > opposite.y();
-            Ok(if is_larger == (flags == 0b101) {
-                point
-            } else {
-                opposite
-            })
-        }
+        (0b110, 48) | (0b010, 96) if x.is_zero() => Ok(Parsed::Whole(curve.identity())),
+        (flags @ (0b100 | 0b101), 48) => compressed(curve, x, Root::Larger(flags == 0b101)),
         _ => bail!("the flag bits do not suit this BLS12-381 point"),
     }
 }

@@ -1,22 +1,34 @@
 //! The boundary between run-time curves and code compiled for one field.
 //!
-//! A curve picks its [`Engine`] once. There is one dynamic call per multiplication or signature.
+//! A curve picks its engines once. There is one dynamic call per multiplication or batch.
 
 mod arithmetic;
 mod fixed_base;
 mod glv;
-mod weierstrass;
+mod lanes;
+mod many_points;
+mod model;
+mod plan;
+mod scalar;
+mod setup;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::any::Any;
 
-use escalar_chain::internal::{Recoder, magnitude};
+use escalar_chain::internal::{Magnitude, Recoder, magnitude};
 use escalar_curve::Evaluation;
-use escalar_field::{AnyWidth, Counting, Counts, FieldVisitor, PrimeField, with_field};
+use escalar_field::{
+    AnyWidth, Counting, Counts, FieldVisitor, PrimeField, Vector, VectorVisitor, with_field,
+    with_vectors,
+};
+use once_cell::race::OnceBox;
 
-use crate::auto::Choices;
-use crate::curve::{Parameters, Xy};
+pub(crate) use plan::Plan;
+pub(crate) use setup::Setup;
+
+use crate::curve::Xy;
 use crate::{Backend, Integer};
 
 /// \[k\]P, where `None` is the identity.
@@ -26,44 +38,72 @@ pub(crate) struct Summand<'a> {
     pub point: Option<&'a Xy>,
 }
 
-/// Stored multiples of a key. Only the kind of engine that made them can read them.
-pub(crate) type KeyTable = Arc<dyn Any + Send + Sync>;
-
-/// The claim that x(\[u1\]G + \[u2\]Q) ≡ r mod n, for a Q in G's subgroup and values in [0, n).
-pub(crate) struct Equation<'a> {
-    pub u1: &'a [u64],
-    pub u2: &'a [u64],
-    pub key: &'a Xy,
-    pub key_table: Option<&'a KeyTable>,
-    pub r: &'a Integer,
+/// Stored multiples of a key. Each kind of engine builds its own on first use.
+#[derive(Default)]
+pub(crate) struct KeyTables {
+    scalar: OnceBox<Box<dyn Any + Send + Sync>>,
+    lanes: OnceBox<Box<dyn Any + Send + Sync>>,
 }
 
-pub(crate) trait Engine: Send + Sync {
+/// The table in `slot`; `None` if the key's order is too small for one.
+fn stored<T: Send + Sync + 'static>(
+    slot: &OnceBox<Box<dyn Any + Send + Sync>>,
+    build: impl FnOnce() -> Option<T>,
+) -> Option<&T> {
+    let table = slot.get_or_init(|| Box::new(Box::new(build())));
+    table.downcast_ref::<Option<T>>()?.as_ref()
+}
+
+/// \[u\]G + \[k\]P, of which one part may be absent. u is below n in size, and so is k if P is
+/// known to be in G's subgroup, as it is if it has tables.
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    pub u: Option<Magnitude<'a>>,
+    pub other: Option<(Magnitude<'a>, &'a Xy)>,
+    pub tables: Option<&'a KeyTables>,
+}
+
+/// One result of a batch.
+pub(crate) enum Outcome {
+    /// `None` is the identity.
+    Done(Option<Xy>),
+    /// A formula failed; the exact path must do this one.
+    Redo,
+}
+
+/// Work on many inputs that shares its inversions.
+pub(crate) trait BatchEngine: Send + Sync {
+    /// For each x in [0, p), one of the y that go with it.
+    fn ys_for(&self, xs: &[&Integer]) -> Vec<Option<Integer>>;
+
+    /// The plan's scalar times each point.
+    fn multiples(&self, plan: &Plan, points: &[&Xy]) -> Vec<Outcome>;
+
+    /// The tasks must all have the same parts. `in_subgroup` speaks of every P.
+    fn sums(&self, tasks: &[Task<'_>], in_subgroup: bool) -> Vec<Outcome>;
+}
+
+/// Exact work on one input.
+pub(crate) trait Engine: BatchEngine {
     fn backend(&self) -> Backend;
 
     /// Whether coordinates in [0, p) satisfy the equation.
     fn contains(&self, xy: &Xy) -> bool;
 
-    /// One of the y that go with an x in [0, p).
-    fn y_for(&self, x: &Integer) -> Option<Integer>;
-
     /// The sum by `recoder`, which must suit the number of terms, or else by `auto`.
     fn sum(&self, recoder: Option<&Recoder>, terms: &[Summand<'_>]) -> Evaluation<Option<Xy>>;
 
-    /// `None` if the group is too small for a table.
-    fn prepare(&self, key: &Xy) -> Option<KeyTable>;
+    /// Builds this engine's table now.
+    fn prepare(&self, key: &Xy, tables: &KeyTables);
 
-    fn holds(&self, equation: &Equation<'_>) -> bool;
+    /// Whether the x of the task's sum is r mod n. Its P is in G's subgroup.
+    fn x_is_congruent(&self, task: &Task<'_>, r: &Integer) -> bool;
 }
 
-pub(crate) fn build(
-    parameters: &Parameters,
-    backend: Backend,
-    choices: Choices,
-) -> Box<dyn Engine> {
-    struct Build<'a>(&'a Parameters, Choices);
+pub(crate) fn build(setup: &Arc<Setup>, backend: Backend) -> Box<dyn Engine> {
+    struct Build(Arc<Setup>);
 
-    impl FieldVisitor for Build<'_> {
+    impl FieldVisitor for Build {
         type Output = Box<dyn Engine>;
 
         fn visit<F>(self, field: F, backend: escalar_field::Backend) -> Box<dyn Engine>
@@ -74,28 +114,44 @@ pub(crate) fn build(
                 escalar_field::Backend::Portable => Backend::Portable,
                 escalar_field::Backend::Adx => Backend::Adx,
             };
-            let arithmetic = arithmetic::Arithmetic::new(field, self.0, self.1);
-            Box::new(weierstrass::Weierstrass::new(arithmetic, backend))
+            Box::new(scalar::ScalarEngine::new(field, self.0, backend))
         }
     }
 
     with_field(
-        magnitude(&parameters.p).words,
+        magnitude(&setup.parameters.p).words,
         backend.field(),
-        Build(parameters, choices),
+        Build(setup.clone()),
     )
+}
+
+/// The engine with eight lanes, if this CPU has one for the prime.
+pub(crate) fn build_lanes(setup: &Arc<Setup>) -> Option<Box<dyn BatchEngine>> {
+    struct Build(Arc<Setup>);
+
+    impl VectorVisitor for Build {
+        type Output = Box<dyn BatchEngine>;
+
+        fn visit<F>(self, field: F) -> Box<dyn BatchEngine>
+        where
+            F: Vector<Elem: Send + Sync> + Send + Sync + 'static,
+        {
+            Box::new(lanes::LaneEngine::new(field, self.0))
+        }
+    }
+
+    with_vectors(magnitude(&setup.parameters.p).words, Build(setup.clone()))
 }
 
 /// Runs the engines' code on the counting field.
 pub(crate) fn count(
-    parameters: &Parameters,
+    setup: &Arc<Setup>,
     recoder: Option<&Recoder>,
     terms: &[Summand<'_>],
 ) -> (Evaluation<Option<Xy>>, Counts) {
-    let field = Counting::new(AnyWidth::new(magnitude(&parameters.p).words));
-    let choices = Choices::for_curve(parameters);
-    let arithmetic = arithmetic::Arithmetic::new(field.clone(), parameters, choices);
+    let field = Counting::new(AnyWidth::new(magnitude(&setup.parameters.p).words));
+    let model = model::Model::new(field.clone(), setup.clone());
     // Setting the curve up is not part of the sum.
     field.take();
-    (arithmetic.sum(recoder, terms, |_| None), field.take())
+    (model.sum(recoder, terms, |_| None), field.take())
 }

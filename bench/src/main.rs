@@ -21,6 +21,8 @@ enum Suite {
     Methods,
     /// The command beside `openssl` and beside the library.
     Command,
+    /// The command's time and memory on up to ten million rows.
+    Scale,
     /// Rewrites the table behind `auto`.
     Tune,
 }
@@ -73,6 +75,7 @@ fn main() {
             Suite::Batches => batches::run(&options),
             Suite::Methods => methods::compare(&options),
             Suite::Command => command::run(&options),
+            Suite::Scale => command::scale(),
             Suite::Tune => methods::tune(&options),
         }
     }

@@ -1,5 +1,6 @@
 //! The integer type of the public API.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::fmt;
@@ -219,6 +220,12 @@ impl fmt::Debug for Integer {
 
 impl fmt::LowerHex for Integer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::LowerHex::fmt(&to_bigint(self), f)
+        // Batches print millions of these.
+        let nibble = |i: u64| magnitude(self).window(4 * i as u32) as u32 & 15;
+        let nibbles = (0..self.bits().div_ceil(4).max(1)).rev().map(nibble);
+        let digits: String = nibbles
+            .filter_map(|nibble| char::from_digit(nibble, 16))
+            .collect();
+        f.pad_integral(!self.negative, "0x", &digits)
     }
 }

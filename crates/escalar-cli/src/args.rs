@@ -36,9 +36,19 @@ pub struct Common {
     /// Print each result as a line of JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// Field arithmetic: auto, portable or adx
+    /// Field arithmetic: auto, portable, adx or ifma
     #[arg(long, global = true, default_value_t, value_name = "NAME")]
     pub backend: Backend,
+    /// Threads for a batch [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Common {
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
 }
 
 #[derive(Subcommand)]
@@ -48,7 +58,9 @@ pub enum Command {
 Examples:
   escalar mul --curve P-256 841232
   escalar mul --curve secp256k1 --method hbtjf --count 1225 G 723 key.pem
-  escalar mul --curve weierstrass:p=23:a=1:b=1 -5 3,10")]
+  escalar mul --curve weierstrass:p=23:a=1:b=1 -5 3,10
+  escalar mul --curve BLS12-381 --points points.txt 0xd201000000010001
+  escalar mul --curve P-256 --batch rows.csv --json")]
     Mul(Mul),
     /// Verify ECDSA signatures: one, those on certificates, or a file of them
     #[command(after_help = "\
@@ -71,17 +83,23 @@ Examples:
 #[derive(Args)]
 pub struct Mul {
     /// A name, a file, or a spec such as weierstrass:p=23:a=1:b=1
-    #[arg(long)]
-    pub curve: String,
+    #[arg(long, required_unless_present = "batch")]
+    pub curve: Option<String>,
     /// How to recode the scalars; see `escalar list methods`
     #[arg(long, default_value_t)]
     pub method: Method,
     /// Also count the field operations
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["points", "batch"])]
     pub count: bool,
+    /// Multiply each point of this file, one per line, by K
+    #[arg(long, value_name = "FILE")]
+    pub points: Option<PathBuf>,
+    /// CSV, TSV or JSON Lines with the columns scalar and point; optionally curve and id
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["points", "terms"])]
+    pub batch: Option<PathBuf>,
     /// K [P [L Q ...]]. An integer is decimal, 0x hex or an expression. A point is G (the default),
     /// O, x,y, SEC 1 hex or a key file
-    #[arg(required = true, value_name = "TERMS")]
+    #[arg(required_unless_present = "batch", value_name = "TERMS")]
     pub terms: Vec<String>,
 }
 

@@ -14,6 +14,11 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether an argument is PEM or a JWK, as in `--key "$KEY"`.
+pub fn is_key_text(argument: &str) -> bool {
+    argument.contains("-----BEGIN ") || argument.contains("\"kty\"")
+}
+
 /// How errors speak of the file.
 pub fn label(what: &str, path: &Path) -> String {
     match is_stdin(path) {

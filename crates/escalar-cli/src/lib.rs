@@ -8,7 +8,8 @@ mod list;
 mod mul;
 mod output;
 mod recode;
-mod rows;
+#[doc(hidden)]
+pub mod rows;
 mod verify;
 
 use std::ffi::OsString;
@@ -19,6 +20,17 @@ use output::{Output, Status, is_closed_pipe, note};
 
 /// Runs the command line `args`, whose first item is the program's name. Returns the exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let args: Vec<OsString> = args.into_iter().collect();
+    // Errors repeat their arguments, so this one must come first.
+    if args
+        .iter()
+        .any(|arg| files::is_key_text(&arg.to_string_lossy()))
+    {
+        note(
+            "error: an argument holds the text of a key; give the name of a file, or - for standard input",
+        );
+        return Status::BadInput as u8;
+    }
     let cli = match Cli::parse_with_negatives(args) {
         Ok(cli) => cli,
         Err(error) => {

@@ -61,7 +61,8 @@ pub mod internal {
     pub use crate::curve::with_choices;
     pub use crate::ecdsa::batch::BatchVerifier;
     pub use crate::encoding::key::from_binary as decode_binary_key;
-    pub use crate::encoding::point::is_sec1;
+    pub use crate::encoding::number::from_file as integer_from_file;
+    pub use crate::encoding::point::{from_file as point_from_file, is_sec1};
     pub use crate::encoding::text::{Encoding, decode_text, utf16_order};
     pub use crate::encoding::{MAX_FILE_BYTES, json::parse as parse_json};
     pub use crate::multiplier::rare_cases;

@@ -46,7 +46,8 @@ impl Point {
     }
 
     /// Reads a public key in any form: SPKI or a certificate (PEM or DER), JWK, COSE, or what
-    /// [`Point::from_sec1`] takes. The binary forms may be written in hex or base64.
+    /// [`Point::from_sec1`] takes. The binary forms may be written in hex or base64, and a
+    /// bare point also as `x,y`.
     ///
     /// With a `curve`, a bare point is read on it, and so is a key whose explicit parameters are
     /// not in the catalog.

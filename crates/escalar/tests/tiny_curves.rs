@@ -2,8 +2,8 @@
 
 mod common;
 
-use common::{JOINT_METHODS, SINGLE_METHODS, multiplier, on_each_backend};
-use escalar::ecdsa::{Signature, VerifyingKey};
+use common::{JOINT_METHODS, SINGLE_METHODS, multiplier, on_each_backend, on_each_batch_backend};
+use escalar::ecdsa::{Item, Signature, VerifyingKey, verify_batch};
 use escalar::{Curve, Integer, Point};
 
 type Plain = Option<(i64, i64)>;
@@ -100,6 +100,67 @@ fn every_multiple_of_every_point() {
     }
 }
 
+/// Nearly every lane meets a rare case here. The long list is enough for affine coordinates.
+#[test]
+fn batches_of_every_point() {
+    for tiny in curves() {
+        let size = tiny.points.len() as i64;
+        for curve in on_each_batch_backend(&tiny.spec.parse().unwrap()) {
+            let times = |k, copies| {
+                tiny.points
+                    .iter()
+                    .cycle()
+                    .take(copies)
+                    .map(|&u| point(&curve, tiny.times(k, u)))
+                    .collect::<Vec<_>>()
+            };
+            let (few, many) = (times(1, size as usize), times(1, 2048));
+            for k in -size..=2 * size {
+                for method in SINGLE_METHODS {
+                    let products = multiplier(&curve, method).mul_points_vartime(&k.into(), &few);
+                    assert_eq!(
+                        products.unwrap(),
+                        times(k, few.len()),
+                        "{k} by {method} on {curve}"
+                    );
+                }
+            }
+            for (k, method) in [
+                (3, "binary"),
+                (7, "binary"),
+                (-15, "binary"),
+                (2 * size - 1, "binary"),
+                (3 * 1365, "hbtns"),
+            ] {
+                let products = multiplier(&curve, method).mul_points_vartime(&k.into(), &many);
+                assert_eq!(
+                    products.unwrap(),
+                    times(k, many.len()),
+                    "{k} by {method} on {curve}"
+                );
+            }
+
+            let pairs: Vec<_> = (-size..=size)
+                .chain([1 << 40])
+                .flat_map(|k| tiny.points.iter().map(move |&u| (k, u)))
+                .collect();
+            let terms: Vec<_> = pairs
+                .iter()
+                .map(|&(k, u)| (Integer::from(k), point(&curve, u)))
+                .collect();
+            let terms: Vec<_> = terms.iter().map(|(k, point)| (k, point)).collect();
+            let expected: Vec<_> = pairs
+                .iter()
+                .map(|&(k, u)| point(&curve, tiny.times(k, u)))
+                .collect();
+            assert_eq!(
+                multiplier(&curve, "auto").mul_each_vartime(&terms).unwrap(),
+                expected
+            );
+        }
+    }
+}
+
 #[test]
 fn sums_of_every_pair_of_points() {
     let scalars = [
@@ -178,6 +239,10 @@ fn every_signature_under_every_key() {
                     r != 0 && sum.is_some_and(|(x, _)| x % n == r)
                 });
                 let signature = Signature::new(r.into(), s.into());
+                let (encoded, digest) = (key.point().to_sec1(true), [(e << shift) as u8]);
+                let verdicts =
+                    verify_batch(&[Item::from_sec1(&curve, &encoded, &digest, &signature); 3]);
+                assert!(verdicts.iter().all(|verdict| verdict.is_ok() == expected));
                 for key in [&key, &key.prepare()] {
                     let verdict = key.verify_digest(&[(e << shift) as u8], &signature);
                     assert_eq!(verdict.is_ok(), expected, "{q:?}, e = {e}, {signature:?}");

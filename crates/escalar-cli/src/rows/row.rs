@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow, bail};
-use escalar::internal::parse_json;
-use serde_json::Value;
 
 use super::delimited::cells;
+use super::header::{DELIMITERS, Format, Header};
+use super::json::{self, Value};
 use crate::output::printable;
 
 /// The columns that any command reads. Others are ignored.
@@ -22,9 +22,11 @@ pub enum Column {
     Digest,
     Message,
     MessageText,
+    Scalar,
+    Point,
 }
 
-const COLUMNS: [(Column, &str); 8] = [
+const COLUMNS: [(Column, &str); 10] = [
     (Column::Id, "id"),
     (Column::Curve, "curve"),
     (Column::Hash, "hash"),
@@ -33,6 +35,8 @@ const COLUMNS: [(Column, &str); 8] = [
     (Column::Digest, "digest"),
     (Column::Message, "message"),
     (Column::MessageText, "message_text"),
+    (Column::Scalar, "scalar"),
+    (Column::Point, "point"),
 ];
 
 impl Column {
@@ -57,18 +61,11 @@ impl Column {
     }
 }
 
-/// How a file's rows are written.
-#[derive(Debug)]
-pub(super) enum Format {
-    JsonLines,
-    Delimited(Header),
-}
-
-#[derive(Debug)]
-pub(super) struct Header {
-    pub delimiter: u8,
-    pub columns: Vec<Option<Column>>,
-    pub is_padded: bool,
+/// A value in a line of JSON.
+#[derive(Clone, Copy)]
+pub enum Field<'a> {
+    Text(&'a str),
+    Raw(&'static str),
 }
 
 /// A data row.
@@ -90,6 +87,17 @@ impl<'a> Row<'a> {
         let filled = match format {
             Format::JsonLines => row.fill_from_json(record),
             Format::Delimited(header) => row.fill_from_cells(record, header),
+            Format::Bare => {
+                // A spreadsheet quotes a cell that holds a comma, and may add empty columns.
+                let end = record
+                    .iter()
+                    .rposition(|c| !DELIMITERS.contains(c) && *c != b' ');
+                let point = record[..end.map_or(0, |end| end + 1)]
+                    .iter()
+                    .filter(|&&c| c != b'"');
+                row.cells[Column::Point as usize] = Some(point.copied().collect());
+                Ok(())
+            }
         };
         row.fault = fault
             .map(String::from)
@@ -98,30 +106,35 @@ impl<'a> Row<'a> {
     }
 
     fn fill_from_cells(&mut self, record: &'a [u8], header: &Header) -> Result<()> {
-        let mut is_padded = header.is_padded;
-        let mut message_is_bare = false;
+        let (mut others_are_padded, mut message_is_padded) = (false, false);
+        // An unquoted message in the last column may have owned a delimiter that follows it.
+        let mut ends_in_bare_message = false;
         for (i, cell) in cells(record, header.delimiter).enumerate() {
             let cell = cell.map_err(|fault| anyhow!("{} in cell {}", fault.cause(), i + 1))?;
             let column = match header.columns.get(i) {
-                None if cell.bytes.trim_ascii().is_empty() => continue,
-                None => bail!("too many cells: the header has {}", header.columns.len()),
+                None if cell.bytes.trim_ascii().is_empty() && !ends_in_bare_message => continue,
+                None => bail!(
+                    "too many cells: the header has {}; a cell that holds {:?} needs quotes",
+                    header.columns.len(),
+                    char::from(header.delimiter)
+                ),
                 Some(column) => *column,
             };
-            match column {
-                Some(Column::MessageText) => message_is_bare = !cell.is_quoted,
-                Some(Column::Id) | None => {}
-                Some(_) => is_padded |= cell.is_padded,
-            }
-            if let Some(column) = column {
-                self.cells[column as usize] = Some(cell.bytes);
-            }
-            if column == Some(Column::Id) && !cell.is_quoted {
+            ends_in_bare_message = column == Some(Column::MessageText) && !cell.is_quoted;
+            message_is_padded |= ends_in_bare_message && cell.is_padded;
+            let Some(column) = column else { continue };
+            others_are_padded |=
+                cell.is_padded && !matches!(column, Column::MessageText | Column::Id);
+            self.cells[column as usize] = Some(cell.bytes);
+            if column == Column::Id && !cell.is_quoted {
                 self.trim(Column::Id);
             }
         }
-        // Spaces around a message are part of it, unless the file pads its other cells too.
-        if is_padded && message_is_bare {
+        // Spaces around a message are part of it, unless the header shows that the file pads its cells.
+        if message_is_padded && header.is_padded {
             self.trim(Column::MessageText);
+        } else if message_is_padded && others_are_padded {
+            bail!("the spaces around message_text may be padding or part of it; put it in quotes");
         }
         Ok(())
     }
@@ -132,29 +145,27 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn fill_from_json(&mut self, record: &[u8]) -> Result<()> {
+    fn fill_from_json(&mut self, record: &'a [u8]) -> Result<()> {
         let text = std::str::from_utf8(record).map_err(|_| anyhow!("the row is not UTF-8"))?;
-        let Value::Object(members) = parse_json(text.trim_start_matches('\u{feff}'))? else {
-            bail!("the row is not a JSON object");
-        };
         let mut fault = None;
-        for (name, value) in members {
+        for (name, value) in json::members(text.trim_start_matches('\u{feff}'))? {
+            let Value::String(name) = name else { continue };
             let Some(column) = Column::named(name.as_bytes()) else {
                 continue;
             };
-            let text = match (value, column) {
+            let bytes = match (value, column) {
                 (Value::Null, _) => continue,
-                (Value::String(text), _) => text,
-                (value, Column::Id) | (value @ Value::Object(_), Column::Key) => value.to_string(),
-                _ => {
+                (Value::String(Cow::Owned(text)), _) => text.into_bytes().into(),
+                (Value::String(Cow::Borrowed(text)), _)
+                | (Value::Other(text), Column::Id | Column::Scalar | Column::Key) => {
+                    text.as_bytes().into()
+                }
+                (Value::Other(_), _) => {
                     fault = Some(anyhow!("{} must be a string", column.name()));
                     continue;
                 }
             };
-            if self.cells[column as usize]
-                .replace(text.into_bytes().into())
-                .is_some()
-            {
+            if self.cells[column as usize].replace(bytes).is_some() {
                 fault = Some(anyhow!("{} is given twice", column.name()));
             }
         }
@@ -206,13 +217,12 @@ impl<'a> Row<'a> {
         Some(std::str::from_utf8(bytes).map_or_else(|_| legacy(), Cow::Borrowed))
     }
 
-    /// Appends the row's line: its number and `id`, then the `fields` that have a value as JSON
-    /// strings, or else `readable`.
-    pub fn write_result(
+    /// Appends the row's line: its number and `id`, then the `fields` in JSON, or else `readable`.
+    pub fn write_result<'f>(
         &self,
         out: &mut Vec<u8>,
         json: bool,
-        fields: &[(&str, Option<&str>)],
+        fields: impl IntoIterator<Item = (&'f str, Field<'f>)>,
         readable: impl Display,
     ) -> io::Result<()> {
         let id = self.id();
@@ -224,11 +234,14 @@ impl<'a> Row<'a> {
         }
         write!(out, "{{\"row\":{},\"id\":", self.number)?;
         serde_json::to_writer(&mut *out, &id)?;
-        for (name, value) in fields.iter().filter(|(_, value)| value.is_some()) {
+        for (name, value) in fields {
             [",\"", name, "\":"]
                 .iter()
                 .for_each(|part| out.extend(part.as_bytes()));
-            serde_json::to_writer(&mut *out, value)?;
+            match value {
+                Field::Text(text) => serde_json::to_writer(&mut *out, text)?,
+                Field::Raw(text) => out.extend(text.as_bytes()),
+            }
         }
         out.write_all(b"}\n")
     }

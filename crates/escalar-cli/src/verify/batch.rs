@@ -1,60 +1,76 @@
 //! `verify --batch`: a verdict for each row.
 
-use std::collections::HashMap;
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use escalar::ecdsa::{Hash, Signature, VerifyingKey};
-use escalar::internal::{Encoding, decode_binary_key};
+use anyhow::{Context, Result, bail, ensure};
+use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey};
+use escalar::internal::{BatchVerifier, Encoding, decode_binary_key, is_sec1};
 use escalar::{Curve, Point};
 
 use super::verdict::Tally;
-use super::{DEFAULT_HASH, Policy, Verdict, check_digest};
-use crate::args::{ByteEncoding, Verify};
-use crate::files;
+use super::{DEFAULT_HASH, Policy, check_digest};
+use crate::args::{ByteEncoding, Common, Verify};
 use crate::output::{Output, Status};
-use crate::rows::{Column, Reader, Row, Schema};
+use crate::rows::{Batch, Column, Curves, Field, Job, Row, Schema, fill};
 
-const SCHEMA: Schema = Schema {
-    anchor: Column::Signature,
-    is_plausible: |cell| {
-        cell.len() >= 8
-            && cell
-                .iter()
-                .all(|c| c.is_ascii_alphanumeric() || b"+/-_=:".contains(c))
-    },
-};
-
-/// A custom curve keeps about 0.5 MiB of tables at most.
-const CACHED_CURVES: usize = 32;
+/// The keys whose tables all threads keep between them, at up to 80 KiB each.
+const CACHED_KEYS: usize = 256;
 
 /// The flags, which fill a row's blanks.
 struct Flags {
     policy: Policy,
+    curves: Curves,
     key: Option<VerifyingKey>,
     hash: Option<Hash>,
     encoding: Encoding,
+    json: bool,
 }
 
 /// A row that could be read.
 struct Claim {
-    key: VerifyingKey,
+    key: Key,
     digest: Vec<u8>,
     hash: Option<Hash>,
     signature: Signature,
 }
 
-type Curves = HashMap<String, Result<Curve, escalar::Error>>;
+enum Key {
+    Parsed(Box<VerifyingKey>),
+    /// SEC 1, for the batch to decompress and validate.
+    Encoded(Curve, Vec<u8>),
+}
+
+impl Key {
+    fn curve(&self) -> &Curve {
+        match self {
+            Self::Parsed(key) => key.curve(),
+            Self::Encoded(curve, _) => curve,
+        }
+    }
+}
 
 pub(super) fn run(
     path: &Path,
     args: &Verify,
+    common: &Common,
     policy: Policy,
     key: Option<VerifyingKey>,
     out: &mut Output,
 ) -> Result<Status> {
+    let batch = Batch::open("batch", path, Schema::Signatures)?;
+    let (has, label) = (|column| batch.reader.may_have(column), &batch.label);
+    ensure!(
+        has(Column::Key) || key.is_some(),
+        "{label}: it has no column key, and there is no --key"
+    );
+    ensure!(
+        [Column::Digest, Column::Message, Column::MessageText]
+            .into_iter()
+            .any(has),
+        "{label}: it has no column digest, message or message_text"
+    );
     let flags = Flags {
+        curves: Curves::new(policy.curve.clone(), policy.backend),
         policy,
         key: key.map(|key| key.prepare()),
         hash: args.hash,
@@ -62,74 +78,90 @@ pub(super) fn run(
             Some(ByteEncoding::Base64) => Encoding::Base64,
             _ => Encoding::Hex,
         },
+        json: common.json,
     };
-    let place = || files::label("batch", path);
-    let mut reader = Reader::open(path, SCHEMA).with_context(place)?;
-    let has = |column| reader.may_have(column);
-    ensure!(
-        has(Column::Key) || flags.key.is_some(),
-        "{}: it has no column key, and there is no --key",
-        place()
-    );
-    ensure!(
-        [Column::Digest, Column::Message, Column::MessageText]
-            .into_iter()
-            .any(has),
-        "{}: it has no column digest, message or message_text",
-        place()
-    );
-
-    let mut tally = Tally::default();
-    let mut curves = Curves::new();
-    while let Some(chunk) = reader.next_chunk().with_context(place)? {
-        let mut lines = Vec::new();
-        for row in chunk.rows() {
-            let verdict = flags
-                .claim(&row, &mut curves)
-                .map_or_else(Verdict::from, |claim| {
-                    let result = claim.key.verify_digest(&claim.digest, &claim.signature);
-                    flags
-                        .policy
-                        .verdict(result, &claim.key, &claim.signature)
-                        .naming(claim.hash)
-                });
-            tally.count(&verdict);
-            let fields = [
-                ("verdict", Some(verdict.name())),
-                ("reason", verdict.reason()),
-            ];
-            row.write_result(&mut lines, out.json, &fields, &verdict)?;
-        }
-        out.write_all(&lines)?;
-        out.flush()?;
-    }
-    Ok(tally.finish())
+    Ok(batch.run(flags, common.threads(), out)?.finish())
 }
 
-/// The row's value or the flag's, which must agree if there are both.
-fn fill<T: PartialEq>(name: &str, row: Option<T>, flag: Option<T>) -> Result<Option<T>> {
-    match (row, flag) {
-        (Some(row), Some(flag)) if row != flag => bail!("the row's {name} contradicts --{name}"),
-        (row, flag) => Ok(flag.or(row)),
+impl Job for Flags {
+    type Worker = BatchVerifier;
+    type Tally = Tally;
+
+    fn worker(&self, threads: usize) -> BatchVerifier {
+        BatchVerifier::with_room_for(CACHED_KEYS.div_ceil(threads))
+    }
+
+    fn run(
+        &self,
+        verifier: &mut BatchVerifier,
+        rows: &[Row<'_>],
+        lines: &mut Vec<u8>,
+    ) -> Result<Tally> {
+        let mut tally = Tally::default();
+        self.curves.for_runs(rows, |rows, curves| {
+            let claims: Vec<_> = rows
+                .iter()
+                .zip(curves)
+                .map(|(row, curve)| self.claim(row, curve?))
+                .collect();
+            let items = claims.iter().flatten().map(
+                |Claim {
+                     key,
+                     digest,
+                     signature,
+                     ..
+                 }| match key {
+                    Key::Parsed(key) => Item::new(key, digest, signature),
+                    Key::Encoded(curve, key) => Item::from_sec1(curve, key, digest, signature),
+                },
+            );
+            let mut results = verifier.verify(&items.collect::<Vec<_>>()).into_iter();
+            for (row, claim) in rows.iter().zip(claims) {
+                let verdict = match claim {
+                    Ok(Claim {
+                        key,
+                        hash,
+                        signature,
+                        ..
+                    }) => {
+                        let result = results.next().context("a verdict is missing")?;
+                        self.policy
+                            .verdict(result, key.curve(), &signature)
+                            .naming(hash)
+                    }
+                    Err(error) => error.into(),
+                };
+                tally.count(&verdict);
+                let reason = verdict
+                    .reason()
+                    .map(|reason| ("reason", Field::Text(reason)));
+                let fields = [("verdict", Field::Text(verdict.name()))]
+                    .into_iter()
+                    .chain(reason);
+                row.write_result(lines, self.json, fields, &verdict)?;
+            }
+            Ok(())
+        })?;
+        Ok(tally)
     }
 }
 
 impl Flags {
-    fn claim(&self, row: &Row<'_>, curves: &mut Curves) -> Result<Claim> {
-        row.check()?;
-        let curve = row
-            .text(Column::Curve)?
-            .map(|text| self.curve(text, curves))
-            .transpose()?;
-        let curve = fill("curve", curve, self.policy.curve.clone())?;
+    fn claim(&self, row: &Row<'_>, curve: Option<Curve>) -> Result<Claim> {
         let curve = curve
             .as_ref()
             .or(self.key.as_ref().map(VerifyingKey::curve));
-        let key = row
+        let own = row
             .text(Column::Key)?
             .map(|text| self.key(text, curve).context("key"));
-        let Some(key) = fill("key", key.transpose()?, self.key.clone())? else {
-            bail!("the row has no key");
+        let key = match (own.transpose()?, &self.key) {
+            (Some(key), None) => key,
+            (None, None) => bail!("the row has no key"),
+            (None, Some(flag)) => Key::Parsed(flag.clone().into()),
+            (Some(Key::Parsed(own)), Some(flag)) if *own == *flag => {
+                Key::Parsed(flag.clone().into())
+            }
+            (Some(_), Some(_)) => bail!("the row's key contradicts --key"),
         };
         ensure!(
             curve.is_none_or(|curve| curve == key.curve()),
@@ -153,29 +185,19 @@ impl Flags {
         })
     }
 
-    fn curve(&self, text: &str, curves: &mut Curves) -> Result<Curve> {
-        if let Some(curve) = curves.get(text) {
-            return Ok(curve.clone()?);
-        }
-        if curves.len() == CACHED_CURVES {
-            curves.clear();
-        }
-        let curve = text
-            .parse::<Curve>()
-            .and_then(|curve| curve.with_backend(self.policy.backend));
-        curves.insert(text.into(), curve.clone());
-        Ok(curve?)
-    }
-
-    fn key(&self, text: &str, curve: Option<&Curve>) -> Result<VerifyingKey> {
-        let point = match self.encoding.decode(text) {
-            Ok(bytes) if !text.starts_with("-----") => decode_binary_key(&bytes, curve)?,
-            _ if text.starts_with('{') || text.contains("-----BEGIN ") => {
-                Point::decode(text.as_bytes(), curve)?
+    fn key(&self, text: &str, curve: Option<&Curve>) -> Result<Key> {
+        let point = if text.starts_with('{') || text.starts_with("-----") {
+            Point::decode(text.as_bytes(), curve)?
+        } else {
+            let bytes = self.encoding.decode(text)?;
+            match curve {
+                Some(curve) if self.key.is_none() && is_sec1(curve, &bytes) => {
+                    return Ok(Key::Encoded(curve.clone(), bytes));
+                }
+                _ => decode_binary_key(&bytes, curve)?,
             }
-            other => return Err(other.err().map_or(anyhow!("not a key"), Into::into)),
         };
-        self.policy.key(point)
+        Ok(Key::Parsed(self.policy.key(point)?.into()))
     }
 
     fn digest(&self, row: &Row<'_>, hash: Option<Hash>) -> Result<(Vec<u8>, Option<Hash>)> {

@@ -4,13 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use escalar::ecdsa::{Certificate, VerifyingKey};
 
 use super::verdict::Tally;
 use super::{Policy, Verdict};
 use crate::files;
 use crate::output::{Output, Status, printable};
+
+/// Trying every key of a name on every certificate is quadratic, so there is an end to it.
+const MAX_ISSUERS: usize = 256;
 
 /// The distinct ECDSA keys under one name, or why they cannot be used.
 #[derive(Default)]
@@ -106,17 +109,24 @@ fn judge(
     let own = is_self_issued
         .then(|| key_of(certificate, policy).ok()?)
         .flatten();
-    for key in own
-        .iter()
-        .chain(issuers.keys.iter().filter(|key| Some(*key) != own.as_ref()))
-    {
+    for key in own.iter().chain(
+        issuers
+            .keys
+            .iter()
+            .take(MAX_ISSUERS)
+            .filter(|key| Some(*key) != own.as_ref()),
+    ) {
         let result = certificate.verify(key);
         let matches = result.is_ok();
-        verdict = policy.verdict(result, key, &signature);
+        verdict = policy.verdict(result, key.curve(), &signature);
         if matches {
             return Ok(verdict);
         }
     }
+    ensure!(
+        issuers.keys.len() <= MAX_ISSUERS,
+        "more than {MAX_ISSUERS} keys bear the issuer's name, and the first {MAX_ISSUERS} did not sign it"
+    );
     // The key that could not be read may be the one that signed.
     Ok(issuers.unusable.clone().map_or(verdict, Verdict::Error))
 }

@@ -51,7 +51,7 @@ pub fn run(args: &Verify, common: &Common, out: &mut Output) -> Result<Status> {
             out.result(verdict.to_json(), &verdict)?;
             Ok(verdict.status())
         }
-        (key, _, Some(path)) => batch::run(path, args, policy, key, out),
+        (key, _, Some(path)) => batch::run(path, args, common, policy, key, out),
         _ => certs::run(&args.certs, &policy, out),
     }
 }
@@ -59,12 +59,12 @@ pub fn run(args: &Verify, common: &Common, out: &mut Output) -> Result<Status> {
 fn one(args: &Verify, policy: &Policy, key: &VerifyingKey, signature: &Path) -> Result<Verdict> {
     let signature = files::decode("signature", signature, |file| {
         ensure!(!file.is_empty(), "it is empty");
-        let bytes = match policy.text_encoding() {
-            Some(encoding) => encoding.decode(&decode_text(file))?.into(),
-            None if policy.wrapping.is_some() => file.into(),
-            None => Encoding::unwrap_any(file)?,
-        };
-        policy.signature(key.curve(), &bytes)
+        let parse = |bytes: &[u8]| policy.signature(key.curve(), bytes);
+        Ok(match policy.text_encoding() {
+            Some(encoding) => parse(&encoding.decode(&decode_text(file))?)?,
+            None if policy.wrapping.is_some() => parse(file)?,
+            None => Encoding::read_any(file, parse)?,
+        })
     })?;
     let (digest, hash) = match (&args.message, &args.digest) {
         (Some(path), None) => {
@@ -80,7 +80,11 @@ fn one(args: &Verify, policy: &Policy, key: &VerifyingKey, signature: &Path) -> 
         (None, None) => bail!("give a message file, or its digest with --digest"),
     };
     check_digest(&digest, hash)?;
-    let verdict = policy.verdict(key.verify_digest(&digest, &signature), key, &signature);
+    let verdict = policy.verdict(
+        key.verify_digest(&digest, &signature),
+        key.curve(),
+        &signature,
+    );
     Ok(verdict.naming(hash))
 }
 
@@ -137,22 +141,22 @@ impl Policy {
         }
     }
 
-    fn signature(&self, curve: &Curve, bytes: &[u8]) -> Result<Signature> {
-        Ok(match self.structure {
-            Some(SignatureFormat::Der) => Signature::from_der(bytes)?,
-            Some(_) => Signature::from_raw(curve, bytes)?,
-            None => Signature::from_bytes(curve, bytes)?,
-        })
+    fn signature(&self, curve: &Curve, bytes: &[u8]) -> Result<Signature, escalar::Error> {
+        match self.structure {
+            Some(SignatureFormat::Der) => Signature::from_der(bytes),
+            Some(_) => Signature::from_raw(curve, bytes),
+            None => Signature::from_bytes(curve, bytes),
+        }
     }
 
     fn verdict(
         &self,
         result: Result<(), escalar::Error>,
-        key: &VerifyingKey,
+        curve: &Curve,
         signature: &Signature,
     ) -> Verdict {
         match result {
-            Ok(()) if self.low_s && !signature.is_low_s(key.curve()) => {
+            Ok(()) if self.low_s && !signature.is_low_s(curve) => {
                 Verdict::Invalid("high s: it is above n/2, which --low-s forbids".into())
             }
             Ok(()) => Verdict::Valid,

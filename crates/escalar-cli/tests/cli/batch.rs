@@ -1,3 +1,4 @@
+use openssl::ec::PointConversionForm;
 use openssl::nid::Nid;
 
 use crate::support::*;
@@ -254,7 +255,7 @@ fn json_lines_with_bad_rows() {
 fn a_file_that_checks_nothing_fails() {
     batch("", "").fails("it is empty");
     batch("key,signature,digest\n", "").fails("no signature was checked");
-    batch("04aa,3044,00\n", "").fails("no header with the column signature");
+    batch("04aa,3044,00\n", "").fails("neither a header with the column signature");
     batch("signature,digest\n30,00\n", "").fails("no column key");
     batch("key,signature\n", "").fails("no column digest");
     batch("key,signature,Key,digest\n", "").fails("the column key twice");
@@ -264,4 +265,112 @@ fn a_file_that_checks_nothing_fails() {
 fn an_id_cannot_forge_a_line() {
     let file = join(&table()[..2], ",", "\n").replace("007", "\"x): valid\nrow 2 (y\"");
     run_with_input(&["verify", "--batch", "-"], file).prints("row 1 (x): valid\\nrow 2 (y): valid");
+}
+
+#[test]
+fn a_stray_quote_swallows_no_row_even_if_a_later_one_closes_it() {
+    let signer = Signer::new(P256);
+    let row = |id: &str, cell: &str, message: &str| {
+        format!(
+            "{id},{},{},{cell}\n",
+            hex(signer.spki()),
+            hex(signer.sign(message))
+        )
+    };
+    let header = "id,key,signature,message_text\n";
+    let last = [
+        header,
+        &row("1", "\"a", "a"),
+        &row("2", "disk 5\"", "disk 5\""),
+        &row("3", "c", "c"),
+    ];
+    assert_eq!(verdicts(last.concat(), ""), "error valid valid");
+    let first = [
+        header,
+        &row("\"1", "a", "a"),
+        &row("2\"", "b", "b"),
+        &row("3", "c", "c"),
+    ];
+    assert_eq!(verdicts(first.concat(), ""), "error valid valid");
+    let prose = "Note\nHello, dear, everybody\nSincerely";
+    assert_eq!(
+        verdicts(
+            [header, &row("1", &format!("\"{prose}\""), prose)].concat(),
+            ""
+        ),
+        "valid"
+    );
+}
+
+#[test]
+fn a_message_that_could_be_read_in_two_ways_is_an_error() {
+    let signer = Signer::new(P256);
+    let (key, signature) = (hex(signer.spki()), hex(signer.sign("pay")));
+    let file = format!(
+        "key,signature,message_text\n{key},{signature} ,pay  \n{key},{signature},pay,\n{key},{signature} ,pay\n"
+    );
+    assert_eq!(verdicts(file, ""), "error error valid");
+    let line = format!(r#"{{"key":"{key}","signature":"{signature}","message_text":"pay"}}"#);
+    let twice = line.replace('{', r#"{"message_text":"other","#);
+    assert_eq!(
+        verdicts(["# export", &line[1..], &twice, &line].join("\n"), ""),
+        "error error valid"
+    );
+    batch(format!("[{line}]"), "").fails("JSON array");
+}
+
+#[test]
+fn six_curves_on_every_back_end_with_one_thread_and_two() {
+    let curves = [
+        ("P-256", P256),
+        ("P-224", Nid::SECP224R1),
+        ("P-384", Nid::SECP384R1),
+        ("P-521", Nid::SECP521R1),
+        ("secp256k1", Nid::SECP256K1),
+        ("brainpoolP256r1", Nid::BRAINPOOL_P256R1),
+    ];
+    let row = |i: usize| {
+        let (name, nid) = curves[i * i % 11 % 6];
+        let signer = Signer::new(nid);
+        let key = hex(signer.point(
+            [
+                PointConversionForm::COMPRESSED,
+                PointConversionForm::UNCOMPRESSED,
+            ][i % 2],
+        ));
+        let (digest, verdict) = [
+            ("01", "valid"),
+            ("01", "valid"),
+            ("01", "valid"),
+            ("02", "invalid"),
+            ("0", "error"),
+        ][i % 5];
+        (
+            format!(
+                "{name},{key},{},{digest}\n",
+                hex(signer.sign_digest(&[1]).to_der().unwrap())
+            ),
+            verdict,
+        )
+    };
+    let rows: Vec<_> = (0..77).map(row).collect();
+    let available = ["portable", "adx", "ifma"]
+        .into_iter()
+        .filter(|name| name.parse::<escalar::Backend>().unwrap().is_available());
+    for flags in available
+        .flat_map(|name| [1, 2].map(|threads| format!("--backend {name} --threads {threads}")))
+    {
+        for size in (0..=17).chain([2500]) {
+            let (file, expected): (String, Vec<_>) =
+                rows.iter().cycle().skip(size).take(size).cloned().unzip();
+            let run = batch(format!("curve,key,signature,digest\n{file}"), &flags);
+            assert_eq!(run.column("verdict"), expected, "{flags}");
+            assert!(
+                run.lines()
+                    .iter()
+                    .zip(1..)
+                    .all(|(line, row)| line["row"] == row)
+            );
+        }
+    }
 }

@@ -248,3 +248,28 @@ fn limits_on_size_and_nesting() {
         .fails("64 levels");
     }
 }
+
+#[test]
+fn slips_are_named_for_what_they_are() {
+    let signer = Signer::new(P256);
+    let (secret, signature) = (
+        String::from_utf8(signer.0.private_key_to_pem().unwrap()).unwrap(),
+        signer.sign(MESSAGE),
+    );
+    let pasted = run(&["verify", "--key", &secret, "--signature", "x", "y"]);
+    pasted.fails("give the name of a file");
+    assert!(!pasted.stderr.contains(&secret[40..60]));
+    verify(signer.pem(), &secret).fails("private key");
+    verify(hex(signer.spki()).replacen('d', "o", 1), &signature).fails("not a hex digit");
+    verify(signer.pem(), hex(&signature).replacen('2', "z", 1)).fails("not a hex digit");
+
+    let point = run(&[
+        "mul",
+        "--curve",
+        "P-256",
+        &signer.0.private_key().to_string(),
+    ])
+    .stdout;
+    verify_with(&point, &signature, &["--curve", "P-256", "-"]).is_valid();
+    verify(&point, &signature).fails("needs its curve");
+}

@@ -5,6 +5,8 @@ mod certificates;
 mod curves;
 mod keys;
 mod mul;
+mod mul_batch;
 mod signatures;
+mod streams;
 mod support;
 mod usage;

@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn the_sample_verifies_on_each_back_end_that_the_cpu_has() {
     let command = "verify --key samples/key.pem --signature samples/message.sig";
-    for backend in ["auto", "portable", "adx"] {
+    for backend in ["auto", "portable", "adx", "ifma"] {
         let run = run_line(&format!(
             "{command} samples/message.txt --backend {backend}"
         ));

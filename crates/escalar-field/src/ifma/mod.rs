@@ -11,7 +11,7 @@
 //! | loose | signed, below 2^62 in size | in (−64P, 64P) | `add`, `sub`, `half`, `mul_loose`, `sqr_loose` |
 //!
 //! A product takes normalized operands and is below (9/16)P + p < 1.6P; a fused difference of
-//! products adds p to stay positive, and is below 2.6P. A loose product's limbs are below 2^58, so
+//! products adds P to stay positive, and is below 2.6P. A loose product's limbs are below 2^58, so
 //! `normalize` takes any sum of 16 terms. Debug builds check every operand.
 
 mod limbs;
@@ -190,10 +190,10 @@ impl<P: Form<L>, const L: usize> LaneField<P, L> {
         self.reduce(Columns { plus, minus })
     }
 
-    /// p keeps the result positive.
+    /// P keeps the result positive.
     #[inline(always)]
     fn reduce_difference(&self, plus: [[V; L]; 2], minus: [[V; L]; 2]) -> [V; L] {
-        let plus = [plus[0], self.add(&plus[1], &self.splat(&self.p))];
+        let plus = [plus[0], self.add(&plus[1], &self.splat(&self.shifted))];
         self.propagate(self.reduce(Columns { plus, minus }))
     }
 

@@ -107,7 +107,7 @@ impl Signature {
     /// If it holds no signature.
     pub fn decode(curve: &Curve, file: &[u8]) -> Result<Self> {
         check_size(file)?;
-        Self::from_bytes(curve, &Encoding::unwrap_any(file)?)
+        Encoding::read_any(file, |bytes| Self::from_bytes(curve, bytes))
     }
 
     /// r.

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::asn1::Item;
 use super::text::decode_text;
-use super::{check_size, json, pem};
+use super::{check_size, json, number, pem};
 use crate::curve::{Claims, Parameters, Xy, by_oid, with_equation};
 use crate::error::{Result, bail, error};
 use crate::{Curve, Integer, Point};
@@ -215,7 +215,9 @@ fn from_json(curve: &Value) -> Result<Curve> {
         match value {
             None | Some(Value::Null) => Ok(None),
             Some(Value::String(text)) if text.is_empty() => Ok(None),
-            Some(Value::String(text)) => Ok(Some(text.parse().map_err(|e| error!("{path}: {e}"))?)),
+            Some(Value::String(text)) => {
+                Ok(Some(number::from_file(text).map_err(|e| e.within(path))?))
+            }
             Some(other) => match other.as_i64() {
                 Some(small) => Ok(Some(Integer::from(small))),
                 None => bail!("{path} must be an integer in a string"),

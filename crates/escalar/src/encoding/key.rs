@@ -39,8 +39,16 @@ pub(crate) fn from_file(file: &[u8], curve: Option<&Curve>) -> Result<Point> {
         && text.contains(' ')
     {
         bail!("this is an OpenSSH key; convert an ECDSA one with ssh-keygen -e -m PKCS8")
+    } else if is_text
+        && text.starts_with(|c: char| c.is_ascii_digit())
+        && text.contains(',')
+        && text.len() > 4
+    {
+        let curve =
+            curve.ok_or_else(|| error!("a point written as x,y needs its curve: give it"))?;
+        point::from_file(curve, &text)
     } else {
-        from_binary(&Encoding::unwrap_any(file)?, curve)
+        Encoding::read_any(file, |bytes| from_binary(bytes, curve))
     }
 }
 
@@ -109,7 +117,7 @@ pub(crate) fn from_der(der: &[u8], curve: Option<&Curve>) -> Result<Point> {
     }
 }
 
-/// Knows private keys (PKCS #8, plain or encrypted; SEC 1; PKCS #1) and bare RSA keys by shape.
+/// Knows private keys (PKCS #8, plain or encrypted; SEC 1; PKCS #1; PKCS #12) and bare RSA keys by shape.
 pub(crate) fn refuse_other_keys(item: Item<'_>) -> Result<()> {
     use Tag::{Integer, OctetString, Sequence};
     let tags: Vec<Tag> = item
@@ -121,6 +129,8 @@ pub(crate) fn refuse_other_keys(item: Item<'_>) -> Result<()> {
     match tags[..] {
         [Integer, Sequence, OctetString, ..]
         | [Integer | Sequence, OctetString, ..]
+        | [Integer, Sequence]
+        | [Integer, Sequence, Sequence]
         | [Integer, Integer, Integer, ..] => Err(private_key_error()),
         [Integer, Integer] => bail!("this is an RSA key or a signature, not an ECDSA key"),
         _ => Ok(()),

@@ -6,6 +6,7 @@ pub(crate) mod curve;
 pub(crate) mod json;
 pub(crate) mod jwk;
 pub(crate) mod key;
+pub(crate) mod number;
 pub(crate) mod pem;
 pub(crate) mod point;
 pub(crate) mod text;

@@ -169,6 +169,15 @@ pub(crate) fn to_sec1(point: &Point, compressed: bool) -> Vec<u8> {
 }
 
 pub(crate) fn from_text(curve: &Curve, text: &str) -> Result<Point> {
+    read_text(curve, text, |text| Ok(text.parse()?))
+}
+
+/// A point as a file holds it, where a spreadsheet may have rewritten the coordinates.
+pub fn from_file(curve: &Curve, text: &str) -> Result<Point> {
+    read_text(curve, text, super::number::from_file)
+}
+
+fn read_text(curve: &Curve, text: &str, integer: fn(&str) -> Result<Integer>) -> Result<Point> {
     let text = text.trim();
     match text {
         "O" | "o" => return Ok(curve.identity()),
@@ -179,7 +188,11 @@ pub(crate) fn from_text(curve: &Curve, text: &str) -> Result<Point> {
         }
         _ => {}
     }
-    let Some((mut x, mut y)) = text.split_once([',', ';', '\t']) else {
+    let Some((mut x, mut y)) = text
+        .split_once([';', '\t'])
+        .filter(|(x, _)| !x.ends_with(','))
+        .or(text.split_once(','))
+    else {
         let bytes = Encoding::Hex.decode(text);
         return from_bytes(
             curve,
@@ -193,7 +206,7 @@ pub(crate) fn from_text(curve: &Curve, text: &str) -> Result<Point> {
         (x, y) = (left, right);
     }
     let coordinate = |text: &str| -> Result<Integer> {
-        let value: Integer = text.parse()?;
+        let value = integer(text)?;
         if !value.is_negative() {
             return Ok(value);
         }

@@ -61,10 +61,33 @@ impl Encoding {
         }
     }
 
+    /// Parses the bytes of a file that is hex, base64 or binary. If that fails on text that is almost hex, the
+    /// stray character is the likelier cause.
+    pub fn read_any<T>(file: &[u8], parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        parse(&Self::unwrap_any(file)?).map_err(|error| {
+            let text = decode_text(file);
+            if let Some(block) = super::pem::blocks(&text).next() {
+                return block
+                    .der()
+                    .err()
+                    .unwrap_or_else(|| error!("it is a PEM block, which does not belong here"));
+            }
+            let strays = hex_groups(&text)
+                .flat_map(str::chars)
+                .filter(|c| !c.is_ascii_hexdigit());
+            let is_almost_hex = strays.count() <= text.len() / 16;
+            Self::Hex
+                .decode(&text)
+                .err()
+                .filter(|_| is_almost_hex)
+                .unwrap_or(error)
+        })
+    }
+
     /// The bytes of a file that is hex, or else base64, or else binary.
     ///
     /// Text made of hex digits alone is hex even if one is missing, which is then the error.
-    pub fn unwrap_any(file: &[u8]) -> Result<Cow<'_, [u8]>> {
+    pub(crate) fn unwrap_any(file: &[u8]) -> Result<Cow<'_, [u8]>> {
         let text = decode_text(file);
         if !text.is_empty() && hex_groups(&text).all(is_hex) {
             return Self::Hex.decode(&text).map(Cow::Owned);
@@ -92,6 +115,11 @@ fn is_hex(group: &str) -> bool {
 }
 
 fn untidy_hex(text: &str) -> Result<Vec<u8>> {
+    if text.contains(['.', ',', '+']) && super::number::is_rewritten(text.trim()) {
+        bail!(
+            "not hex: it looks like a number that a spreadsheet rewrote; save the column as text"
+        );
+    }
     let digits: String = hex_groups(text).collect();
     if let Some(position) = digits.chars().position(|c| !c.is_ascii_hexdigit()) {
         bail!("not hex: what follows digit {position} is not a hex digit");

@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use escalar::ecdsa::{Hash, Signature, VerifyingKey};
+use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey, verify_batch};
 use escalar::{Backend, Curve, Integer, Method, Multiplier, Point};
 use openssl::bn::{BigNum, BigNumContext, BigNumRef};
 use openssl::ec::{EcGroup, EcKey, EcPoint, EcPointRef, PointConversionForm};
@@ -40,6 +40,14 @@ pub fn on_each_backend(curve: &Curve) -> Vec<Curve> {
     backends
         .into_iter()
         .filter_map(|backend| curve.with_backend(backend).ok())
+        .collect()
+}
+
+/// The same with the lanes too, which only batches use.
+pub fn on_each_batch_backend(curve: &Curve) -> Vec<Curve> {
+    on_each_backend(curve)
+        .into_iter()
+        .chain(curve.with_backend(Backend::Ifma))
         .collect()
 }
 
@@ -189,7 +197,8 @@ impl Oracle {
     }
 }
 
-/// Our verdict, which must be the same on every back end, with and without a table for the key.
+/// Our verdict, which must be the same on every back end, alone and in a batch, with and
+/// without a table for the key.
 pub fn verdict(key: &Point, digest: &[u8], signature: &Signature) -> bool {
     let keys = on_each_backend(key.curve()).into_iter().flat_map(|curve| {
         let key = VerifyingKey::from_sec1(&curve, &key.to_sec1(false)).unwrap();
@@ -201,9 +210,36 @@ pub fn verdict(key: &Point, digest: &[u8], signature: &Signature) -> bool {
             result => result.is_ok(),
         })
         .collect();
+    let verdicts = [verdicts, in_batches(key, digest, signature)].concat();
     assert!(
         verdicts.iter().all(|v| *v == verdicts[0]),
         "{key:?} {signature:?}"
     );
     verdicts[0]
+}
+
+/// Three copies are the fewest that run in lanes.
+fn in_batches(key: &Point, digest: &[u8], signature: &Signature) -> Vec<bool> {
+    let compressed = key.to_sec1(true);
+    let on = |curve: Curve| {
+        let prepared = VerifyingKey::from_sec1(&curve, &compressed)
+            .unwrap()
+            .prepare();
+        let items = [
+            Item::from_sec1(&curve, &compressed, digest, signature),
+            Item::new(&prepared, digest, signature),
+        ];
+        verify_batch(&items.repeat(3))
+            .iter()
+            .map(Result::is_ok)
+            .collect::<Vec<_>>()
+    };
+    let curves = [
+        key.curve().with_backend(Backend::Portable),
+        key.curve().with_backend(Backend::Auto),
+    ];
+    curves
+        .into_iter()
+        .flat_map(|curve| on(curve.unwrap()))
+        .collect()
 }

@@ -1,0 +1,165 @@
+//! The top of a batch file: its titles, its header, and so its format.
+
+use anyhow::{Result, bail, ensure};
+
+use super::delimited::cells;
+use super::lines::Lines;
+use super::{Column, MAX_ROW_BYTES};
+
+const MAX_TITLE_LINES: usize = 50;
+pub const DELIMITERS: [u8; 4] = *b",\t;|";
+
+/// What a command expects of its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Schema {
+    /// `verify --batch`.
+    Signatures,
+    /// `mul --batch`.
+    Products,
+    /// `mul --points`, which needs no header.
+    Points,
+}
+
+impl Schema {
+    /// The column that marks the header.
+    pub(super) fn anchor(self) -> Column {
+        match self {
+            Self::Signatures => Column::Signature,
+            Self::Products => Column::Scalar,
+            Self::Points => Column::Point,
+        }
+    }
+
+    /// Whether a cell looks like that column's data, as prose hardly does.
+    pub(super) fn is_plausible(self, cell: &[u8]) -> bool {
+        let consists_of = |more: &[u8]| {
+            !cell.is_empty()
+                && cell
+                    .iter()
+                    .all(|c| c.is_ascii_hexdigit() || more.contains(c))
+        };
+        let is_base64 = || {
+            cell.iter()
+                .all(|c| c.is_ascii_alphanumeric() || b"+/-_=:".contains(c))
+        };
+        match self {
+            Self::Signatures => {
+                cell.len() >= 36 && is_base64() || cell.len() >= 16 && consists_of(b"x: ")
+            }
+            Self::Products => cell.iter().any(u8::is_ascii_digit) && consists_of(b"xX+-*^()"),
+            Self::Points => consists_of(b"xXgGoO+-*^(),.;:\t\" "),
+        }
+    }
+}
+
+/// How a file's rows are written.
+#[derive(Debug)]
+pub(super) enum Format {
+    JsonLines,
+    Delimited(Header),
+    /// Each line is a point.
+    Bare,
+}
+
+#[derive(Debug)]
+pub(super) struct Header {
+    pub delimiter: u8,
+    pub columns: Vec<Option<Column>>,
+    pub is_padded: bool,
+}
+
+/// Whether a line holds nothing but padding and empty cells.
+pub(super) fn is_blank(line: &[u8]) -> bool {
+    let is_filler =
+        |c: &u8| c.is_ascii_whitespace() || DELIMITERS.contains(c) || matches!(c, b'"' | 0x1a);
+    line.iter().all(is_filler) && line.iter().filter(|&&c| c == b'"').count() % 2 == 0
+}
+
+/// Reads up to the first row. Lines above a header are titles. Where there is no header, they are
+/// returned, since they may be damaged rows; `#` comments are not.
+pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec<u8>>)> {
+    let mut titles = Vec::<Vec<u8>>::new();
+    let headless = loop {
+        let span = match lines.peek() {
+            Some(span) if titles.len() <= MAX_TITLE_LINES && span.len() <= MAX_ROW_BYTES => span,
+            None if !lines.at_end() => {
+                lines.read_more()?;
+                continue;
+            }
+            None if titles.is_empty() => bail!("it is empty"),
+            Some(span) if lines.text()[span.clone()].starts_with(b"{") => break Format::JsonLines,
+            _ if schema == Schema::Points => break Format::Bare,
+            _ => bail!(
+                "found neither a header with the column {} nor a JSON object on a line",
+                schema.anchor().name()
+            ),
+        };
+        let whole = &lines.text()[span.clone()];
+        let line = whole.trim_ascii();
+        if is_blank(line) {
+            lines.use_up(&span);
+            continue;
+        }
+        let is_array = titles.is_empty() && (line == b"[" || line.starts_with(b"[{"));
+        ensure!(
+            !is_array,
+            "it is a JSON array; write one object per line (JSON Lines)"
+        );
+        if let Some(format) = as_header(whole, schema)? {
+            lines.use_up(&span);
+            return Ok((format, Vec::new()));
+        }
+        if line.starts_with(b"{") {
+            break Format::JsonLines;
+        }
+        if schema == Schema::Points && schema.is_plausible(line) {
+            break Format::Bare;
+        }
+        titles.push(line[..line.len().min(4096)].to_vec());
+        lines.use_up(&span);
+    };
+    titles.retain(|title| !title.starts_with(b"#"));
+    Ok((headless, titles))
+}
+
+fn as_header(line: &[u8], schema: Schema) -> Result<Option<Format>> {
+    let letters = line
+        .iter()
+        .filter(|c| !b",;\t\" ".contains(c))
+        .map(u8::to_ascii_lowercase);
+    if schema == Schema::Points
+        && matches!(&letters.take(6).collect::<Vec<_>>()[..], b"point" | b"xy")
+    {
+        return Ok(Some(Format::Bare));
+    }
+    let with = |delimiter: u8| {
+        let headings: Vec<_> = cells(line, delimiter).collect::<Result<_, _>>().ok()?;
+        Some(Header {
+            delimiter,
+            columns: headings
+                .iter()
+                .map(|cell| Column::named(&cell.bytes))
+                .collect(),
+            is_padded: headings.iter().any(|cell| cell.is_padded),
+        })
+    };
+    // Signatures need a second column, so a title that is just their name is passed.
+    let fewest = if schema == Schema::Signatures { 2 } else { 1 };
+    let is_header = |header: &Header| {
+        header.columns.contains(&Some(schema.anchor()))
+            && header.columns.iter().flatten().count() >= fewest
+    };
+    let Some(header) = DELIMITERS.into_iter().filter_map(with).find(is_header) else {
+        return Ok(None);
+    };
+    let mut seen = Vec::new();
+    for column in header.columns.iter().flatten() {
+        ensure!(
+            !seen.contains(column),
+            "the header has the column {} twice",
+            column.name()
+        );
+        seen.push(*column);
+    }
+    Ok(Some(Format::Delimited(header)))
+}

@@ -1,0 +1,141 @@
+use crate::support::*;
+
+/// On y² = x³ + x + 1 mod 23, 2(3, 10) = (7, 12), and (3, 10) has order 28.
+fn mul(flags: &str, file: impl AsRef<[u8]>) -> Run {
+    let line = format!("mul --curve weierstrass:p=23:a=1:b=1:g=3,10 {flags}");
+    run_with_input(&line.split(' ').collect::<Vec<_>>(), file.as_ref())
+}
+
+#[test]
+fn a_point_per_line_however_it_is_saved() {
+    let clean = "3,10\nO\n0203\n4,0\n";
+    let expected = "row 1: 7,12\nrow 2: O\nrow 3: 7,12\nrow 4: O";
+    let texts = [
+        clean.into(),
+        clean.replace(',', ";"),
+        clean.replace(',', "\t").replace('\n', "\r"),
+        clean.replace(',', " , ").replace('\n', " \r\n\r\n"),
+        clean.replace('\n', ",,\n,,\n"),
+        clean.lines().map(|line| format!("\"{line}\"\n")).collect(),
+        format!("\u{feff}Point\n{clean}"),
+        format!("Some points\n\nx;y\n{clean}"),
+        format!("# comment\n{clean}"),
+        format!(
+            "note;point\n{}",
+            clean
+                .lines()
+                .map(|line| format!("a;{line}\n"))
+                .collect::<String>()
+        ),
+        clean
+            .lines()
+            .map(|line| format!("{{\"point\": \"{line}\"}}\n"))
+            .collect(),
+    ];
+    for file in texts
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([utf16(&format!("\u{feff}{clean}"), u16::to_le_bytes)])
+    {
+        let run = mul("--points - 2", &file);
+        run.prints(expected);
+        assert_eq!(run.stderr, "4 points, 0 errors\n");
+    }
+}
+
+#[test]
+fn a_bad_point_is_its_own_rows_error() {
+    let run = mul(
+        "--points - --json -26",
+        "what?\n3,11\n\"3,10\n0202\n(3),10\nG\n",
+    );
+    assert_eq!(run.column("x"), ["-", "-", "0x7", "-", "-", "0x7"]);
+    let errors = run.column("error");
+    assert!(
+        run.status == 2 && errors[1].contains("not on") && errors[4].contains("spreadsheet"),
+        "{run:?}"
+    );
+    mul("--points - 2 G", "G").fails("one scalar");
+    mul("--points - --method jsf 2", "G").fails("takes 2 scalars");
+}
+
+#[test]
+fn rows_of_scalars_and_points() {
+    let run = mul(
+        "--batch - --json",
+        "ID,Point,Scalar\n01,\"3,10\",2\n02,,-26\n03,G,0\n04,3,10,2\n05,G,\n",
+    );
+    let lines = run.lines();
+    assert_eq!(
+        lines[0],
+        serde_json::json!({"row": 1, "id": "01", "identity": false, "x": "0x7", "y": "0xc"})
+    );
+    assert_eq!(
+        (&lines[1]["x"], &lines[2]["identity"]),
+        (&lines[0]["x"], &true.into())
+    );
+    assert!(
+        run.column("error")[3].contains("too many cells")
+            && run.column("error")[4].contains("scalar")
+    );
+    // 28·10^28 + 2 does not survive a double.
+    mul("--batch -", r#"{"scalar": 280000000000000000000000000002}"#).prints("row 1: 7,12");
+}
+
+#[test]
+fn numbers_that_a_spreadsheet_rewrote() {
+    // Each is 2 mod 28.
+    for exact in [
+        "8.41234E+05",
+        "8,41234E+05",
+        "1,400,002",
+        "1.400.002",
+        "1 402",
+        "1,402.00",
+        "30.0",
+        "-2.6e1",
+    ] {
+        mul("--batch -", format!("scalar;point\n{exact};G")).prints("row 1: 7,12");
+    }
+    for lost in [
+        "(1225)",
+        "1,225",
+        "1.225",
+        "1.000",
+        "8.41E+05",
+        "1.5",
+        "1.2345678901234560E+16",
+        "1E-2",
+    ] {
+        let run = mul("--batch - --json", format!("scalar;point\n{lost};G\n2;G"));
+        assert!(
+            run.column("error")[0].contains("spreadsheet") && run.column("x")[1] == "0x7",
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn mixed_curves_match_single_products() {
+    let curves: Vec<String> = ["P-256".into(), "secp256k1".into()]
+        .into_iter()
+        .chain((1..20).map(|b| format!("weierstrass:p=1009:a=1:b={b}^2:g=0,{b}")))
+        .collect();
+    let single = |curve: &String| {
+        run(&["mul", "--curve", curve, "--json", "3^150"])
+            .column("x")
+            .remove(0)
+    };
+    let expected: Vec<String> = curves.iter().map(single).collect();
+    let rows: String = curves
+        .iter()
+        .map(|curve| format!("{curve}\t3^150\n"))
+        .collect();
+    let run = run_with_input(
+        &["mul", "--json", "--batch", "-"],
+        format!("curve\tscalar\n{}", rows.repeat(4)),
+    );
+    assert_eq!(run.column("x"), [&expected[..]; 4].concat());
+    let contradicted = mul("--batch - --json", "curve,scalar\nP-256,1");
+    assert!(contradicted.column("error")[0].contains("contradicts --curve"));
+}

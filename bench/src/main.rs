@@ -1,6 +1,7 @@
 //! Times escalar beside the fastest other libraries, and prints Markdown tables in microseconds.
 
 mod batches;
+mod chart;
 mod command;
 mod inputs;
 mod methods;
@@ -23,6 +24,8 @@ enum Suite {
     Command,
     /// The command's time and memory on up to ten million rows.
     Scale,
+    /// Redraws the README's chart from `docs/speed.md`.
+    Chart,
     /// Rewrites the table behind `auto`.
     Tune,
 }
@@ -76,6 +79,7 @@ fn main() {
             Suite::Methods => methods::compare(&options),
             Suite::Command => command::run(&options),
             Suite::Scale => command::scale(),
+            Suite::Chart => chart::draw().unwrap(),
             Suite::Tune => methods::tune(&options),
         }
     }

@@ -7,6 +7,8 @@ use escalar_chain::internal::{Magnitude, Row, Table};
 use escalar_curve::jacobian::{Affine, Jacobian, Tables};
 use escalar_field::PrimeField;
 
+use super::stored::Shape;
+
 /// Odd multiples of P, 2^span·P, 2^(2·span)·P, …, so that a scalar needs only `span` doublings.
 pub(super) struct FixedBase<E> {
     tables: Tables<E>,
@@ -21,8 +23,9 @@ impl<E: Copy> FixedBase<E> {
         curve: &Jacobian<F>,
         point: &Affine<E>,
         bits: u64,
-        (pieces, width): (u32, u32),
+        shape: Shape,
     ) -> Option<Self> {
+        let (pieces, width) = (shape.pieces, shape.index_bits + 2);
         let span = (bits as u32).div_ceil(pieces);
         let mut shifted = vec![curve.lift(point); pieces as usize];
         for i in 1..shifted.len() {

@@ -1,6 +1,5 @@
 //! The engine with eight lanes. It does batches only, and leaves rare cases to the exact one.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -8,27 +7,20 @@ use escalar_chain::internal::{Magnitude, Regular, magnitude};
 use escalar_curve::jacobian::Tables;
 use escalar_curve::regular::{Pieces, Schedule, Source, Stored, Strand};
 use escalar_field::Vector;
-use once_cell::race::OnceBox;
 use smallvec::SmallVec;
 
 use super::model::{Model, of_lane};
-use super::{BatchEngine, Outcome, Plan, Setup, Task, stored};
+use super::stored::{GeneratorTables, Shape};
+use super::{BatchEngine, Outcome, Plan, Setup, Task};
 use crate::Integer;
 use crate::curve::Xy;
-
-/// Stored tables as (pieces, window width); each piece has 2^(width − 1) points.
-const BESIDE_A_POINT: (u32, u32) = (1, 12);
-const BESIDE_HALVES: (u32, u32) = (2, 12);
-const GENERATOR_ALONE: (u32, u32) = (8, 9);
-const PREPARED_KEY: (u32, u32) = (8, 6);
 
 /// The tasks that share an inversion. Their tables fit the second-level cache.
 const GROUP: usize = 64;
 
 pub(super) struct LaneEngine<F: Vector> {
     model: Model<F>,
-    /// G's table for use beside a variable point, and for use without one.
-    generator: [OnceBox<Option<Stored<F::Single>>>; 2],
+    generator: GeneratorTables<Stored<F::Single>>,
 }
 
 /// A value for each lane of the vector with this index.
@@ -40,27 +32,21 @@ impl<F: Vector> LaneEngine<F> {
     pub(super) fn new(f: F, setup: Arc<Setup>) -> Self {
         Self {
             model: Model::new(f, setup),
-            generator: Default::default(),
+            generator: GeneratorTables::new(),
         }
     }
 
-    fn table(&self, xy: &Xy, (pieces, width): (u32, u32)) -> Option<Stored<F::Single>> {
-        let layout = Pieces::new(Regular::new(self.model.setup.stored_bits()?, width), pieces);
+    fn table(&self, xy: &Xy, shape: Shape) -> Option<Stored<F::Single>> {
+        let layout = Pieces::new(
+            Regular::new(self.model.setup.stored_bits()?, shape.index_bits + 1),
+            shape.pieces,
+        );
         Stored::new(&self.model.fast, &self.model.load_fast(&[xy]), layout)
     }
 
     fn generator_table(&self, alone: bool) -> Option<&Stored<F::Single>> {
-        let setup = &self.model.setup;
-        let shape = match (alone, &setup.endomorphism) {
-            (true, _) => GENERATOR_ALONE,
-            (false, Some(_)) => BESIDE_HALVES,
-            (false, None) => BESIDE_A_POINT,
-        };
-        let generator = setup.parameters.generator.as_ref()?;
-        let build = || Box::new(self.table(generator, shape));
-        self.generator[usize::from(alone)]
-            .get_or_init(build)
-            .as_ref()
+        self.generator
+            .get(&self.model.setup, alone, |g, shape| self.table(g, shape))
     }
 
     /// Appends the group's outcomes; `None` if a stored table cannot be had.
@@ -88,8 +74,8 @@ impl<F: Vector> LaneEngine<F> {
         }
         if tasks[0].tables.is_some() {
             let keys = tasks.iter().zip(&points);
-            let tables = keys
-                .map(|(task, key)| stored(&task.tables?.lanes, || self.table(key, PREPARED_KEY)));
+            let tables =
+                keys.map(|(task, key)| task.tables?.lanes.get(|shape| self.table(key, shape)));
             let tables = tables.collect::<Option<_>>()?;
             fixed.push((scalars.clone(), tables));
         }

@@ -11,11 +11,11 @@ mod model;
 mod plan;
 mod scalar;
 mod setup;
+mod stored;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::any::Any;
 
 use escalar_chain::internal::{Magnitude, Recoder, magnitude};
 use escalar_curve::Evaluation;
@@ -23,10 +23,10 @@ use escalar_field::{
     AnyWidth, Counting, Counts, FieldVisitor, PrimeField, Vector, VectorVisitor, with_field,
     with_vectors,
 };
-use once_cell::race::OnceBox;
 
 pub(crate) use plan::Plan;
 pub(crate) use setup::Setup;
+pub(crate) use stored::KeyTables;
 
 use crate::curve::Xy;
 use crate::{Backend, Integer};
@@ -36,22 +36,6 @@ use crate::{Backend, Integer};
 pub(crate) struct Summand<'a> {
     pub k: &'a Integer,
     pub point: Option<&'a Xy>,
-}
-
-/// Stored multiples of a key. Each kind of engine builds its own on first use.
-#[derive(Default)]
-pub(crate) struct KeyTables {
-    scalar: OnceBox<Box<dyn Any + Send + Sync>>,
-    lanes: OnceBox<Box<dyn Any + Send + Sync>>,
-}
-
-/// The table in `slot`; `None` if the key's order is too small for one.
-fn stored<T: Send + Sync + 'static>(
-    slot: &OnceBox<Box<dyn Any + Send + Sync>>,
-    build: impl FnOnce() -> Option<T>,
-) -> Option<&T> {
-    let table = slot.get_or_init(|| Box::new(Box::new(build())));
-    table.downcast_ref::<Option<T>>()?.as_ref()
 }
 
 /// \[u\]G + \[k\]P, of which one part may be absent. u is below n in size, and so is k if P is

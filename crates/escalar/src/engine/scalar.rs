@@ -1,6 +1,5 @@
 //! The engine with one lane. It does all single sums, and batches where there are no more lanes.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -9,22 +8,15 @@ use escalar_curve::Evaluation;
 use escalar_curve::jacobian::{Point, Tables};
 use escalar_field::words::{add_assign, padded};
 use escalar_field::{MAX_WORDS, PrimeField};
-use once_cell::race::OnceBox;
 use smallvec::SmallVec;
 
 use super::fixed_base::FixedBase;
 use super::model::Model;
-use super::{BatchEngine, Engine, KeyTables, Outcome, Plan, Setup, Summand, Task, stored};
+use super::stored::{GeneratorTables, Shape};
+use super::{BatchEngine, Engine, KeyTables, Outcome, Plan, Setup, Summand, Task};
 use crate::auto::width_for_length;
 use crate::curve::Xy;
 use crate::{Backend, Integer};
-
-/// Stored tables as (pieces, NAF width); each piece has 2^(width − 2) points.
-/// Beside a variable point, G shares its doublings, which the endomorphism halves.
-const BESIDE_A_POINT: (u32, u32) = (1, 12);
-const BESIDE_HALVES: (u32, u32) = (2, 12);
-const GENERATOR_ALONE: (u32, u32) = (8, 9);
-const PREPARED_KEY: (u32, u32) = (8, 7);
 
 /// The tasks that share an inversion.
 const GROUP: usize = 32;
@@ -32,8 +24,7 @@ const GROUP: usize = 32;
 pub(super) struct ScalarEngine<F: PrimeField> {
     model: Model<F>,
     backend: Backend,
-    /// G's table for use beside a variable point, and for use without one.
-    generator: [OnceBox<Option<FixedBase<F::Elem>>>; 2],
+    generator: GeneratorTables<FixedBase<F::Elem>>,
 }
 
 impl<F: PrimeField<Elem: Send + Sync + 'static>> ScalarEngine<F> {
@@ -41,11 +32,11 @@ impl<F: PrimeField<Elem: Send + Sync + 'static>> ScalarEngine<F> {
         Self {
             model: Model::new(f, setup),
             backend,
-            generator: Default::default(),
+            generator: GeneratorTables::new(),
         }
     }
 
-    fn table(&self, xy: &Xy, shape: (u32, u32)) -> Option<FixedBase<F::Elem>> {
+    fn table(&self, xy: &Xy, shape: Shape) -> Option<FixedBase<F::Elem>> {
         let model = &self.model;
         FixedBase::new(
             &model.fast,
@@ -56,21 +47,12 @@ impl<F: PrimeField<Elem: Send + Sync + 'static>> ScalarEngine<F> {
     }
 
     fn generator_table(&self, alone: bool) -> Option<&FixedBase<F::Elem>> {
-        let setup = &self.model.setup;
-        let shape = match (alone, &setup.endomorphism) {
-            (true, _) => GENERATOR_ALONE,
-            (false, Some(_)) => BESIDE_HALVES,
-            (false, None) => BESIDE_A_POINT,
-        };
-        let generator = setup.parameters.generator.as_ref()?;
-        let build = || Box::new(self.table(generator, shape));
-        self.generator[usize::from(alone)]
-            .get_or_init(build)
-            .as_ref()
+        self.generator
+            .get(&self.model.setup, alone, |g, shape| self.table(g, shape))
     }
 
     fn key_table<'a>(&self, key: &Xy, tables: &'a KeyTables) -> Option<&'a FixedBase<F::Elem>> {
-        stored(&tables.scalar, || self.table(key, PREPARED_KEY))
+        tables.scalar.get(|shape| self.table(key, shape))
     }
 
     /// One task on its own, with whatever tables exist.

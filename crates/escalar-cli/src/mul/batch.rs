@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use escalar::internal::{Encoding, integer_from_file, point_from_file};
 use escalar::{Curve, Integer, Method, Multiplier, Point};
 
@@ -11,6 +11,9 @@ use super::{Readable, coordinates};
 use crate::args::{Common, Mul};
 use crate::output::{Output, Status, note, printable};
 use crate::rows::{Batch, Column, Curves, Field, Job, Row, Schema};
+
+/// A short cell can stand for a scalar of 2^20 bits, so a chunk's are not all expanded together.
+const SCALAR_BITS_AT_ONCE: u64 = 1 << 22;
 
 struct Flags {
     curves: Curves,
@@ -111,41 +114,68 @@ impl Job for Flags {
 
 impl Flags {
     fn products(&self, curve: &Curve, rows: &[&Row<'_>]) -> Result<Vec<Result<Point>>> {
-        let (mut scalars, mut points) = (Vec::new(), Vec::new());
-        let mut accept = |(row, point): (&&Row<'_>, Result<Point>)| {
-            let scalar = || {
-                anyhow::Ok(integer_from_file(
-                    row.text(Column::Scalar)?.context("it is blank")?,
-                )?)
-            };
-            let scalar = self
-                .scalar
-                .is_none()
-                .then(scalar)
-                .transpose()
-                .context("scalar")?;
-            points.push(point.context("point")?);
-            scalars.extend(scalar);
-            Ok(())
-        };
-        let accepted: Vec<Result<()>> = rows
-            .iter()
-            .zip(self.points(curve, rows))
-            .map(&mut accept)
-            .collect();
-
         let multiplier = Multiplier::new(curve).method(self.method.clone());
-        let products = match &self.scalar {
-            Some(k) => multiplier.mul_points_vartime(k, &points)?,
-            None => {
-                multiplier.mul_each_vartime(&scalars.iter().zip(&points).collect::<Vec<_>>())?
+        let (mut scalars, mut points, mut bits) = (Vec::new(), Vec::new(), 0);
+        let (mut accepted, mut products) = (Vec::new(), Vec::new());
+        for (row, point) in rows.iter().zip(self.points(curve, rows)) {
+            accepted.push(self.own_scalar(row).context("scalar").and_then(|scalar| {
+                points.push(point.context("point")?);
+                bits += scalar.as_ref().map_or(0, Integer::bits);
+                scalars.extend(scalar);
+                Ok(())
+            }));
+            if bits > SCALAR_BITS_AT_ONCE || accepted.len() == rows.len() {
+                products.extend(match &self.scalar {
+                    Some(k) => multiplier.mul_points_vartime(k, &points)?,
+                    None => multiplier
+                        .mul_each_vartime(&scalars.iter().zip(&points).collect::<Vec<_>>())?,
+                });
+                (scalars, points, bits) = (Vec::new(), Vec::new(), 0);
             }
-        };
+        }
         let mut products = products.into_iter();
         let product = |accepted: Result<()>| {
             accepted.and_then(|()| products.next().context("a product is missing"))
         };
         Ok(accepted.into_iter().map(product).collect())
+    }
+
+    /// `None` where all rows share one.
+    fn own_scalar(&self, row: &Row<'_>) -> Result<Option<Integer>> {
+        let own = row
+            .text(Column::Scalar)?
+            .map(integer_from_file)
+            .transpose()?;
+        match (own, &self.scalar) {
+            (Some(own), Some(shared)) if own != *shared => bail!("the row's contradicts K"),
+            (_, Some(_)) => Ok(None),
+            (own, None) => own.context("it is blank").map(Some),
+        }
+    }
+
+    fn point_from_text(&self, curve: &Curve, row: &Row<'_>) -> Result<Point> {
+        let text = match (
+            row.text(Column::Point)?,
+            row.text(Column::X)?,
+            row.text(Column::Y)?,
+        ) {
+            (Some(text), None, None) => text,
+            (None, Some(x), Some(y)) => &format!("{x};{y}"),
+            (None, None, None)
+                if self.scalar.is_some() || row.has(Column::X) || row.has(Column::Y) =>
+            {
+                bail!("it is blank")
+            }
+            // G must not stand in for a point under another name.
+            (None, None, None)
+                if !row.has(Column::Point) && (row.has_unknown || row.has(Column::Key)) =>
+            {
+                bail!("there is no column point, nor x and y; add one, and leave it blank for G")
+            }
+            (None, None, None) => "G",
+            _ => bail!("give either point, or both x and y"),
+        };
+        Ok(point_from_file(curve, text)?)
     }
 
     /// Points in hex are decoded together, so that compressed ones use the lanes.
@@ -155,22 +185,18 @@ impl Flags {
                 .text(Column::Point)
                 .ok()?
                 .filter(|text| text.bytes().all(|c| c.is_ascii_hexdigit()))?;
-            Encoding::Hex.decode(text).ok()
+            let is_alone = !row.has(Column::X) && !row.has(Column::Y);
+            Encoding::Hex.decode(text).ok().filter(|_| is_alone)
         };
         let encodings: Vec<_> = rows.iter().map(as_bytes).collect();
         let bytes: Vec<&[u8]> = encodings.iter().flatten().map(Vec::as_slice).collect();
         let mut decoded = Point::from_sec1_batch(curve, &bytes).into_iter();
-        let point = |(row, encoding): (&&Row<'_>, &Option<_>)| {
-            if let Some(point) = encoding.as_ref().and_then(|_| decoded.next()) {
-                return Ok(point?);
-            }
-            let default = self.scalar.is_none().then_some("G");
-            Ok(point_from_file(
-                curve,
-                row.text(Column::Point)?
-                    .or(default)
-                    .context("it is blank")?,
-            )?)
+        let point = |(row, encoding): (&&Row<'_>, &Option<_>)| match encoding
+            .as_ref()
+            .and_then(|_| decoded.next())
+        {
+            Some(point) => Ok(point?),
+            None => self.point_from_text(curve, row),
         };
         rows.iter().zip(&encodings).map(point).collect()
     }

@@ -22,7 +22,7 @@ pub enum Schema {
 
 impl Schema {
     /// The column that marks the header.
-    pub(super) fn anchor(self) -> Column {
+    fn anchor(self) -> Column {
         match self {
             Self::Signatures => Column::Signature,
             Self::Products => Column::Scalar,
@@ -30,7 +30,16 @@ impl Schema {
         }
     }
 
-    /// Whether a cell looks like that column's data, as prose hardly does.
+    /// The columns by which a row can be told from prose.
+    pub(super) fn telltales(self) -> &'static [Column] {
+        match self {
+            Self::Signatures => &[Column::Signature, Column::Key, Column::Digest],
+            Self::Products => &[Column::Scalar],
+            Self::Points => &[Column::Point, Column::X],
+        }
+    }
+
+    /// Whether a cell looks like their data.
     pub(super) fn is_plausible(self, cell: &[u8]) -> bool {
         let consists_of = |more: &[u8]| {
             !cell.is_empty()
@@ -46,8 +55,11 @@ impl Schema {
             Self::Signatures => {
                 cell.len() >= 36 && is_base64() || cell.len() >= 16 && consists_of(b"x: ")
             }
-            Self::Products => cell.iter().any(u8::is_ascii_digit) && consists_of(b"xX+-*^()"),
-            Self::Points => consists_of(b"xXgGoO+-*^(),.;:\t\" "),
+            Self::Products => cell.iter().any(u8::is_ascii_digit) && consists_of(b"xX+-*^() "),
+            Self::Points => {
+                let is_pair = cell.iter().any(|c| DELIMITERS.contains(c));
+                is_pair && consists_of(b"xX+-*^(),.;\t\" ") || consists_of(b"xXgGoO:\" ")
+            }
         }
     }
 }
@@ -72,13 +84,16 @@ pub(super) struct Header {
 pub(super) fn is_blank(line: &[u8]) -> bool {
     let is_filler =
         |c: &u8| c.is_ascii_whitespace() || DELIMITERS.contains(c) || matches!(c, b'"' | 0x1a);
-    line.iter().all(is_filler) && line.iter().filter(|&&c| c == b'"').count() % 2 == 0
+    (line.iter().all(is_filler) || line == "\u{a0}".as_bytes())
+        && line.iter().filter(|&&c| c == b'"').count() % 2 == 0
 }
 
 /// Reads up to the first row. Lines above a header are titles. Where there is no header, they are
-/// returned, since they may be damaged rows; `#` comments are not.
+/// returned, since they may be damaged rows; comments (`# …`) are not.
 pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec<u8>>)> {
     let mut titles = Vec::<Vec<u8>>::new();
+    // A lone heading is the header unless a fuller one follows.
+    let mut lone_heading = None;
     let headless = loop {
         let span = match lines.peek() {
             Some(span) if titles.len() <= MAX_TITLE_LINES && span.len() <= MAX_ROW_BYTES => span,
@@ -86,6 +101,7 @@ pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec
                 lines.read_more()?;
                 continue;
             }
+            _ if lone_heading.is_some() => break Format::Bare,
             None if titles.is_empty() => bail!("it is empty"),
             Some(span) if lines.text()[span.clone()].starts_with(b"{") => break Format::JsonLines,
             _ if schema == Schema::Points => break Format::Bare,
@@ -106,10 +122,21 @@ pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec
             "it is a JSON array; write one object per line (JSON Lines)"
         );
         if let Some(format) = as_header(whole, schema)? {
+            let is_lone = !line.iter().any(|c| DELIMITERS.contains(c));
             lines.use_up(&span);
+            if !is_lone {
+                return Ok((format, Vec::new()));
+            }
+            lone_heading = Some(format);
+            continue;
+        }
+        if let Some(format) = lone_heading {
             return Ok((format, Vec::new()));
         }
-        if line.starts_with(b"{") {
+        if line
+            .strip_prefix(b"{")
+            .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
+        {
             break Format::JsonLines;
         }
         if schema == Schema::Points && schema.is_plausible(line) {
@@ -118,7 +145,11 @@ pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec
         titles.push(line[..line.len().min(4096)].to_vec());
         lines.use_up(&span);
     };
-    titles.retain(|title| !title.starts_with(b"#"));
+    if let Some(format) = lone_heading {
+        return Ok((format, Vec::new()));
+    }
+    // Spreadsheets write `sep=;` on top, but a failed formula as `#N/A`.
+    titles.retain(|title| !title.starts_with(b"# ") && !title.starts_with(b"sep="));
     Ok((headless, titles))
 }
 
@@ -140,14 +171,18 @@ fn as_header(line: &[u8], schema: Schema) -> Result<Option<Format>> {
                 .iter()
                 .map(|cell| Column::named(&cell.bytes))
                 .collect(),
-            is_padded: headings.iter().any(|cell| cell.is_padded),
+            is_padded: 2 * headings.iter().filter(|cell| cell.is_padded).count() >= headings.len(),
         })
     };
-    // Signatures need a second column, so a title that is just their name is passed.
-    let fewest = if schema == Schema::Signatures { 2 } else { 1 };
     let is_header = |header: &Header| {
-        header.columns.contains(&Some(schema.anchor()))
-            && header.columns.iter().flatten().count() >= fewest
+        let has = |column| header.columns.contains(&Some(column));
+        match schema {
+            Schema::Signatures => {
+                has(Column::Signature) && header.columns.iter().flatten().count() > 1
+            }
+            Schema::Products => has(Column::Scalar),
+            Schema::Points => has(Column::Point) || has(Column::X) && has(Column::Y),
+        }
     };
     let Some(header) = DELIMITERS.into_iter().filter_map(with).find(is_header) else {
         return Ok(None);

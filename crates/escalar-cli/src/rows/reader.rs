@@ -141,23 +141,23 @@ impl Reader {
     /// or if what it would enclose holds a row.
     fn end_of_quoted(&self, header: &Header, first: &Range<usize>, open: usize) -> Option<usize> {
         let text = self.lines.text();
-        let anchor = header
-            .columns
-            .iter()
-            .position(|column| *column == Some(self.schema.anchor()))?;
-        let holds_row = |line: &[u8]| {
-            let cell = line
+        // Whether a line, split without regard to quotes, has data in a telltale cell from `skip` on.
+        let holds_row = |line: &[u8], skip: usize| {
+            let mut cells = line
                 .split(|&c| c == header.delimiter)
-                .nth(anchor)
-                .unwrap_or_default()
-                .trim_ascii();
+                .zip(&header.columns)
+                .skip(skip);
             let is_alone = header.columns.len() > 1 && !line.contains(&header.delimiter);
             !is_alone
-                && self
-                    .schema
-                    .is_plausible(cell.strip_prefix(b"\"").unwrap_or(cell))
+                && cells.any(|(cell, column)| {
+                    let cell = cell.trim_ascii();
+                    column.is_some_and(|column| self.schema.telltales().contains(&column))
+                        && self
+                            .schema
+                            .is_plausible(cell.strip_prefix(b"\"").unwrap_or(cell))
+                })
         };
-        if open <= anchor && holds_row(&text[first.clone()]) {
+        if holds_row(&text[first.clone()], open) {
             return Some(first.end);
         }
         let (mut end, mut broken_cells) = (first.end, 1);
@@ -169,7 +169,8 @@ impl Reader {
             end = line.end;
             let line = &text[line];
             let quote = closing_quote(line);
-            if end - first.start > MAX_ROW_BYTES || holds_row(&line[..quote.unwrap_or(line.len())])
+            if end - first.start > MAX_ROW_BYTES
+                || holds_row(&line[..quote.unwrap_or(line.len())], 0)
             {
                 break;
             }

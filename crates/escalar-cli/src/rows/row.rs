@@ -24,9 +24,11 @@ pub enum Column {
     MessageText,
     Scalar,
     Point,
+    X,
+    Y,
 }
 
-const COLUMNS: [(Column, &str); 10] = [
+const COLUMNS: [(Column, &str); 12] = [
     (Column::Id, "id"),
     (Column::Curve, "curve"),
     (Column::Hash, "hash"),
@@ -37,6 +39,8 @@ const COLUMNS: [(Column, &str); 10] = [
     (Column::MessageText, "message_text"),
     (Column::Scalar, "scalar"),
     (Column::Point, "point"),
+    (Column::X, "x"),
+    (Column::Y, "y"),
 ];
 
 impl Column {
@@ -73,6 +77,8 @@ pub struct Row<'a> {
     /// From 1, counting data rows only.
     number: u64,
     cells: [Option<Cow<'a, [u8]>>; COLUMNS.len()],
+    /// Whether it has a cell under a name that no command reads.
+    pub has_unknown: bool,
     /// Why the row as a whole cannot be read. Its `id` may still be there.
     fault: Option<String>,
 }
@@ -82,6 +88,7 @@ impl<'a> Row<'a> {
         let mut row = Self {
             number,
             cells: Default::default(),
+            has_unknown: false,
             fault: None,
         };
         let filled = match format {
@@ -89,12 +96,13 @@ impl<'a> Row<'a> {
             Format::Delimited(header) => row.fill_from_cells(record, header),
             Format::Bare => {
                 // A spreadsheet quotes a cell that holds a comma, and may add empty columns.
+                let is_margin = |c: &u8| DELIMITERS.contains(c) || matches!(c, b' ' | b'"');
+                let start = record.iter().take_while(|c| is_margin(c)).count();
                 let end = record
                     .iter()
-                    .rposition(|c| !DELIMITERS.contains(c) && *c != b' ');
-                let point = record[..end.map_or(0, |end| end + 1)]
-                    .iter()
-                    .filter(|&&c| c != b'"');
+                    .rposition(|c| !is_margin(c))
+                    .map_or(start, |end| end + 1);
+                let point = record[start..end].iter().filter(|&&c| c != b'"');
                 row.cells[Column::Point as usize] = Some(point.copied().collect());
                 Ok(())
             }
@@ -122,6 +130,7 @@ impl<'a> Row<'a> {
             };
             ends_in_bare_message = column == Some(Column::MessageText) && !cell.is_quoted;
             message_is_padded |= ends_in_bare_message && cell.is_padded;
+            self.has_unknown |= column.is_none() && !cell.bytes.trim_ascii().is_empty();
             let Some(column) = column else { continue };
             others_are_padded |=
                 cell.is_padded && !matches!(column, Column::MessageText | Column::Id);
@@ -151,15 +160,17 @@ impl<'a> Row<'a> {
         for (name, value) in json::members(text.trim_start_matches('\u{feff}'))? {
             let Value::String(name) = name else { continue };
             let Some(column) = Column::named(name.as_bytes()) else {
+                self.has_unknown = true;
                 continue;
             };
             let bytes = match (value, column) {
                 (Value::Null, _) => continue,
                 (Value::String(Cow::Owned(text)), _) => text.into_bytes().into(),
                 (Value::String(Cow::Borrowed(text)), _)
-                | (Value::Other(text), Column::Id | Column::Scalar | Column::Key) => {
-                    text.as_bytes().into()
-                }
+                | (
+                    Value::Other(text),
+                    Column::Id | Column::Scalar | Column::X | Column::Y | Column::Key,
+                ) => text.as_bytes().into(),
                 (Value::Other(_), _) => {
                     fault = Some(anyhow!("{} must be a string", column.name()));
                     continue;

@@ -292,6 +292,11 @@ fn a_stray_quote_swallows_no_row_even_if_a_later_one_closes_it() {
         &row("3", "c", "c"),
     ];
     assert_eq!(verdicts(first.concat(), ""), "error valid valid");
+    let unsigned = format!("2,{},N/A,disk 5\"\n", hex(signer.spki()));
+    assert_eq!(
+        verdicts([header, &row("1", "\"a", "a"), &unsigned].concat(), ""),
+        "error error"
+    );
     let prose = "Note\nHello, dear, everybody\nSincerely";
     assert_eq!(
         verdicts(

@@ -139,3 +139,44 @@ fn mixed_curves_match_single_products() {
     let contradicted = mul("--batch - --json", "curve,scalar\nP-256,1");
     assert!(contradicted.column("error")[0].contains("contradicts --curve"));
 }
+
+#[test]
+fn a_point_is_never_taken_for_g_and_no_row_for_a_comment() {
+    // 2(9, 7) = (6, 19).
+    for file in [
+        "scalar,x,y\n2,9,7",
+        "Scalar\nscalar,point\n2,\"9,7\"",
+        "{draft} 1\nscalar,point\n2,\"9,7\"",
+        r#"{"scalar":2,"x":"9","y":7}"#,
+    ] {
+        mul("--batch -", file).prints("row 1: 6,19");
+    }
+    for file in ["Export\n2024-01-05\nnote,X,Y\na,9,7", "sep=,\n,9,7,"] {
+        mul("--points - 2", file).prints("row 1: 6,19");
+    }
+    mul("--batch -", "scalar\n2").prints("row 1: 7,12");
+    for (flags, file, cause) in [
+        ("--batch -", "scalar;points\n2;9,7", "no column point"),
+        ("--batch -", "scalar;x;y\n2;9;", "both x and y"),
+        (
+            "--batch -",
+            "scalar,point,id\n2,G,\"a\n2 ^ 3,G,b\"",
+            "unclosed quote",
+        ),
+        ("--points - 2", "#N/A\n9,7", "not hex"),
+        ("--points - 2", "scalar;point\n3;G", "contradicts K"),
+    ] {
+        let run = mul(&format!("--json {flags}"), file);
+        assert!(run.column("error")[0].contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn huge_scalars_keep_their_places_among_small_ones() {
+    // 2^1048573 ≡ 16 and 2^1048574 ≡ 4 mod 28.
+    let run = mul(
+        "--batch - --json",
+        format!("scalar\n{}", "2^1048573-14\nx\n2^1048574-4\n2\n".repeat(5)),
+    );
+    assert_eq!(run.column("x"), ["0x7", "-", "-", "0x7"].repeat(5));
+}

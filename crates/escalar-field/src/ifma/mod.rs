@@ -389,8 +389,7 @@ impl<P: Form<L>, const L: usize> Lanes for LaneField<P, L> {
 
     fn load<'a>(&self, value: impl Fn(usize) -> &'a [u64]) -> [V; L] {
         let mut limbs = [[0; 8]; L];
-        for lane in 0..8 {
-            let words = value(lane);
+        for (lane, words) in (0..8).map(value).enumerate() {
             for_const!(I in 0..L, limbs[I][lane] = limb_at(words, 52 * I));
         }
         self.swap_and_mul(

@@ -110,6 +110,8 @@ fn file_of(cases: &[Case], rows: usize) -> NamedTempFile {
     }
     out.flush().unwrap();
     drop(out);
+    // Writing it to disk must not compete with the run.
+    file.as_file().sync_all().unwrap();
     file
 }
 

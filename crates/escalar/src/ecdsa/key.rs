@@ -184,7 +184,7 @@ impl VerifyingKey {
 
     /// The same key with a table of 256 of its multiples (16 KiB at 256 bits), which clones share.
     ///
-    /// It takes about as long as two verifications, and makes each later one about three times as
+    /// It takes about as long as two verifications, and makes each later one two to three times as
     /// fast.
     #[must_use]
     pub fn prepare(&self) -> Self {

@@ -85,16 +85,13 @@ impl Job for Flags {
                 let curve = curve.and_then(|curve| {
                     curve.context("the row has no curve, and there is no --curve")
                 });
-                match (
-                    &curve,
-                    by_curve
-                        .iter_mut()
-                        .find(|(known, _)| curve.as_ref().ok() == Some(known)),
-                ) {
-                    (Ok(_), Some((_, indices))) => indices.push(i),
-                    (Ok(curve), None) => by_curve.push((curve.clone(), vec![i])),
-                    (Err(_), _) => {}
+                if let Ok(curve) = &curve {
+                    match by_curve.iter_mut().find(|(known, _)| known == curve) {
+                        Some((_, indices)) => indices.push(i),
+                        None => by_curve.push((curve.clone(), vec![i])),
+                    }
                 }
+                // Each product replaces its placeholder below.
                 results.push(curve.map(|curve| curve.identity()));
             }
             for (curve, indices) in by_curve {

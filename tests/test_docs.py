@@ -7,7 +7,6 @@ block is a doctest. A `python` block is a file for the page's commands, named in
 
 import doctest
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -32,8 +31,6 @@ def run_console(block, folder, assignments):
         command, _, shown = example.partition("\n")
         if re.fullmatch(r"\w+=\S+", command):
             assignments.append(command)
-        if command.startswith("hardware/") and not shutil.which("iverilog"):
-            pytest.skip("needs Icarus Verilog")
         shell = ["bash", "-o", "pipefail", "-c", "\n".join([*assignments, command])]
         done = subprocess.run(shell, cwd=folder, capture_output=True, text=True, check=False)
         assert done.returncode == int("invalid" in shown), (command, done.stderr)

@@ -29,6 +29,14 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.fixture(autouse=True)
+def children_heed_sigint():
+    """A shell's background job ignores SIGINT. Children inherit that, but never a handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize("call", CALLS)
 def test_a_long_call_releases_the_gil_and_answers_ctrl_c(call):
     command = [sys.executable, "-c", PROGRAM.format(call=call)]

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use escalar::chain::{Search, StoredChain};
-use escalar::internal::{decode_text, parse_json};
+use escalar::internal::decode_text;
 use escalar::{Coordinates, Integer, Method};
 use escalar_chain::internal::{
-    self, Costs, Goal, Recoder, Stage, chain_from_json, contents, method_of, recoder, set_seed,
-    store,
+    self, Costs, Goal, Recoder, Stage, contents, method_of, recoder, set_seed, store,
 };
 use escalar_cli::shared::Summary;
 use escalar_lab::emit::{Identifier, Language, emit};
@@ -68,8 +67,10 @@ impl Chain {
     #[new]
     fn new(json: &Bound<'_, PyAny>) -> PyResult<Self> {
         let read = |file: &[u8]| {
-            let file = parse_json(&decode_text(file)).or_raise()?;
-            chain_from_json(&file).map(Self::from).or_raise()
+            decode_text(file)
+                .parse::<StoredChain>()
+                .map(Self::from)
+                .or_raise()
         };
         match json.extract::<&str>() {
             Ok(text) => read(text.as_bytes()),

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 use core::iter::zip;
+use core::ops::Range;
 
 use num_bigint::BigInt;
 use smallvec::SmallVec;
@@ -75,23 +76,26 @@ impl Chain {
 
     /// The integers that the terms add up to.
     pub fn scalars(&self) -> Vec<Integer> {
-        let terms: Vec<Term<'_>> = self.terms().collect();
         let floor = alloc::vec![0; self.bases.len()];
         (0..self.scalars)
-            .map(|scalar| from_bigint(&self.sum(&terms, scalar, &floor)))
+            .map(|scalar| from_bigint(&self.sum(0..self.terms().len(), scalar, &floor)))
             .collect()
     }
 
-    /// The sum of `terms` over the powers `floor`, by halves: Horner's rule would be quadratic.
-    fn sum(&self, terms: &[Term<'_>], scalar: usize, floor: &[u32]) -> BigInt {
-        let least = |i: usize| terms.iter().map(|term| term.exponents[i]).min();
+    /// The sum of these stored terms over the powers `floor`, by halves: Horner's rule would be
+    /// quadratic.
+    fn sum(&self, terms: Range<usize>, scalar: usize, floor: &[u32]) -> BigInt {
+        let exponent = |term: usize, i: usize| self.exponents[term * floor.len() + i];
+        let least = |i: usize| terms.clone().map(|term| exponent(term, i)).min();
         let Some(common) = (0..floor.len()).map(least).collect::<Option<Vec<_>>>() else {
             return BigInt::ZERO;
         };
-        let mut value = match terms.split_at(terms.len() / 2) {
-            ([], [only]) => only.digits[scalar].into(),
-            ([], _) => BigInt::ZERO,
-            (high, low) => self.sum(high, scalar, &common) + self.sum(low, scalar, &common),
+        let Range { start, end } = terms;
+        let half = |terms| self.sum(terms, scalar, &common);
+        let mut value = match end - start {
+            0 => BigInt::ZERO,
+            1 => self.digits[start * self.scalars + scalar].into(),
+            len => half(start..start + len / 2) + half(start + len / 2..end),
         };
         for ((&base, exponent), floor) in self.bases.iter().zip(common).zip(floor) {
             match base {

@@ -59,8 +59,8 @@ pub mod internal {
     pub use crate::routine::{Instruction, Routine};
     pub use crate::search::{Goal, Progress, search};
     pub use crate::spec::{Spec, quoted, same_name, unknown_name};
-    pub use crate::stored::{Contents, Stage, Verdict, chain_from_json, contents, store};
-    pub use crate::table::{Layout, Program, Step, Table};
+    pub use crate::stored::{Contents, Stage, Verdict, chains_from_json, contents, store};
+    pub use crate::table::{Layout, Program, Table};
 
     /// The longest scalar, and the longest value inside an expression.
     pub const MAX_SCALAR_BITS: u64 = 1 << 20;

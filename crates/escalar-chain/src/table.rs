@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use crate::routine::Instruction;
+
 /// How to build the table for one scalar, or for the two scalars of a joint method.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Table {
@@ -16,29 +18,17 @@ pub enum Table {
     Program(Program),
 }
 
-/// A straight-line program. The inputs are the first values, and each step defines the next ones.
+/// A straight-line program. The inputs are the first values, and each step defines the next one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     /// The steps.
-    pub steps: Vec<Step>,
+    pub steps: Vec<Instruction>,
     /// The values to keep, each as (slot, value).
     pub entries: Vec<(usize, usize)>,
+    /// Whether u + v and a u − v right after it share most of their work. A method's own table
+    /// does that. A searched program does not: its cost counts each instruction alone.
+    pub fuses_pairs: bool,
     layout: Layout,
-}
-
-/// An instruction of a [`Program`], on the values with these indices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// base·u, for a base from 2 to `MAX_BASE`.
-    Multiply(u32, usize),
-    /// −u.
-    Negate(usize),
-    /// u + v.
-    Add(usize, usize),
-    /// u − v.
-    Subtract(usize, usize),
-    /// u + v and then u − v, which share most of their work.
-    SumAndDifference(usize, usize),
 }
 
 /// Where the point for a term's digits stands in a table.
@@ -115,31 +105,33 @@ impl Table {
     /// The table that runs `steps` and keeps `entries`, each as (slot, value).
     pub(crate) fn with_entries(
         layout: Layout,
-        steps: Vec<Step>,
+        steps: Vec<Instruction>,
         entries: Vec<(usize, usize)>,
     ) -> Self {
         Self::Program(Program {
             steps,
             entries,
+            fuses_pairs: false,
             layout,
         })
     }
 
     /// The table that runs `steps` and keeps the values whose digits pass `keep`.
-    pub(crate) fn program(layout: Layout, steps: Vec<Step>, keep: fn([i32; 2]) -> bool) -> Self {
+    pub(crate) fn program(
+        layout: Layout,
+        steps: Vec<Instruction>,
+        keep: fn([i32; 2]) -> bool,
+    ) -> Self {
         let mut values = [[1, 0], [0, 1]][..layout.scalars()].to_vec();
         for step in &steps {
             let combine =
                 |u: usize, v: usize, sign: i32| [0, 1].map(|i| values[u][i] + sign * values[v][i]);
-            match *step {
-                Step::Multiply(base, u) => values.push(combine(u, u, base as i32 - 1)),
-                Step::Negate(u) => values.push(combine(u, u, -2)),
-                Step::Subtract(u, v) => values.push(combine(u, v, -1)),
-                Step::Add(u, v) => values.push(combine(u, v, 1)),
-                Step::SumAndDifference(u, v) => {
-                    values.extend([combine(u, v, 1), combine(u, v, -1)])
-                }
-            }
+            values.push(match *step {
+                Instruction::Mul(base, u) => combine(u, u, base as i32 - 1),
+                Instruction::Neg(u) => combine(u, u, -2),
+                Instruction::Sub(u, v) => combine(u, v, -1),
+                Instruction::Add(u, v) => combine(u, v, 1),
+            });
         }
         let kept = values
             .iter()
@@ -150,7 +142,11 @@ impl Table {
             debug_assert!(!negate, "a program makes the positive one of each pair");
             Some((slot, value))
         });
-        let entries = entries.collect();
-        Self::with_entries(layout, steps, entries)
+        Self::Program(Program {
+            steps,
+            entries: entries.collect(),
+            fuses_pairs: true,
+            layout,
+        })
     }
 }

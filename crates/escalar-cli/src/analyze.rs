@@ -55,7 +55,7 @@ pub fn analysis(method: &Method, with_matrix: bool) -> Result<(Value, String)> {
         ),
         ("zero", "p_zero", "zero_per_bit", analysis.p_zero()),
     ] {
-        let (fraction, per_bit) = (probability.to_string(), probability.to_f64() * columns);
+        let (fraction, per_bit) = (probability.to_string(), analysis.per_bit(&probability));
         text += &line(kind, &fraction, &format!("{per_bit:.5}"));
         json[key] = fraction.into();
         json[key_per_bit] = per_bit.into();

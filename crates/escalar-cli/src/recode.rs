@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use escalar::chain::StoredChain;
-use escalar::internal::{decode_text, parse_json};
+use escalar::internal::decode_text;
 use escalar::{Integer, Method};
-use escalar_chain::internal::{chain_from_json, method_of, recoder, store};
+use escalar_chain::internal::{method_of, recoder, store};
 
 use crate::args::Common;
 use crate::files;
@@ -57,7 +57,5 @@ pub fn integers(texts: &[String]) -> Result<Vec<Integer>> {
 
 /// Reads and checks a chain file, however it was saved.
 pub fn read_chain(path: &Path) -> Result<StoredChain> {
-    files::decode("chain", path, |file| {
-        Ok(chain_from_json(&parse_json(&decode_text(file))?)?)
-    })
+    files::decode("chain", path, |file| Ok(decode_text(file).parse()?))
 }

@@ -1,11 +1,10 @@
 //! Tables of multiples, and the plain way to compute them.
 
-use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use escalar_chain::Chain;
-use escalar_chain::internal::{Layout, Program, Step, Table};
+use escalar_chain::internal::{Instruction, Layout, Program, Table};
 use smallvec::SmallVec;
 
 use crate::evaluate::evaluate_and_extend;
@@ -141,17 +140,15 @@ fn run<C: Group>(curve: &C, program: &Program, inputs: &[C::Input]) -> Entries<C
             curve.add_point(&mut sum, q);
             sum
         };
-        let minus = |u: usize, v: usize| plus(u, &curve.opposite(&values[v]));
-        values.extend(match *step {
-            Step::Multiply(base, u) => {
+        values.push(match *step {
+            Instruction::Mul(base, u) => {
                 let mut multiple = values[u].clone();
                 curve.scale(&mut multiple, base, 1, true);
-                vec![multiple]
+                multiple
             }
-            Step::Negate(u) => vec![curve.opposite(&values[u])],
-            Step::Add(u, v) => vec![plus(u, &values[v])],
-            Step::Subtract(u, v) => vec![minus(u, v)],
-            Step::SumAndDifference(u, v) => vec![plus(u, &values[v]), minus(u, v)],
+            Instruction::Neg(u) => curve.opposite(&values[u]),
+            Instruction::Add(u, v) => plus(u, &values[v]),
+            Instruction::Sub(u, v) => plus(u, &curve.opposite(&values[v])),
         });
     }
     let entry = |&(slot, value): &(usize, usize)| (slot, values[value].clone());

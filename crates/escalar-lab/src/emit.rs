@@ -150,10 +150,7 @@ struct Body {
 
 impl Body {
     fn new(routine: &Routine) -> Result<Self> {
-        let mut last_use = vec![0; routine.values()];
-        for (value, instruction) in routine.numbered() {
-            instruction.operands().for_each(|u| last_use[u] = value);
-        }
+        let last_use = routine.last_uses();
         let mut places: Vec<Place> = (0..routine.inputs).map(Place::Input).collect();
         let (mut free, mut temporaries, mut calls) = (BTreeSet::new(), 0, Vec::new());
         for (value, instruction) in routine.numbered() {

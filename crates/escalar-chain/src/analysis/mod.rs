@@ -3,19 +3,27 @@
 //! A column subtracts a digit from each scalar, often zero, and divides them all by 2 or by 3.
 //! That brings down one more uniform digit of each, so every possible next residue is as likely.
 
-mod fraction;
 mod stationary;
 
 use alloc::vec::Vec;
 
-pub use self::fraction::Fraction;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
 use self::stationary::Stationary;
 use crate::error::{Error, error};
 use crate::integer::Magnitude;
 use crate::method::{Arity, Family, recoder};
 use crate::{Chain, Method};
 
+/// A probability in lowest terms. It prints as `24/59`, `0` or `1`.
+pub type Fraction = num_rational::Ratio<BigUint>;
+
 const LOG2_3: f64 = 1.584_962_500_721_156_2;
+
+fn to_f64(probability: &Fraction) -> f64 {
+    probability.to_f64().expect("the denominator is not zero")
+}
 
 /// The residues of the scalars, and the column that the recoder writes for them.
 #[derive(Clone, Debug)]
@@ -126,10 +134,14 @@ impl Analysis {
         self.probability(|state| state.digits.iter().all(|&digit| digit == 0))
     }
 
-    /// The mean number of columns per bit of the scalars. Times a probability, it gives that kind
-    /// of column's number per bit.
+    /// The mean number of columns per bit of the scalars.
     pub fn columns_per_bit(&self) -> f64 {
-        1.0 / (self.p_base(2).to_f64() + self.p_base(3).to_f64() * LOG2_3)
+        1.0 / (to_f64(&self.p_base(2)) + to_f64(&self.p_base(3)) * LOG2_3)
+    }
+
+    /// The same for the kind of column that has this probability.
+    pub fn per_bit(&self, probability: &Fraction) -> f64 {
+        to_f64(probability) * self.columns_per_bit()
     }
 
     /// The geometric mean of the columns' bases.

@@ -55,7 +55,7 @@ impl Stationary {
     /// The probability of being in one of `states`.
     pub(super) fn of_any(&self, states: impl IntoIterator<Item = usize>) -> Fraction {
         let weights = (states.into_iter()).map(|state| &self.weights[self.classes[state]]);
-        Fraction::new(&weights.sum(), &self.total)
+        Fraction::new(weights.sum(), self.total.clone())
     }
 }
 

@@ -4,7 +4,8 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use crate::internal::MAX_TABLE_POINTS;
-use crate::table::{Layout, Step, Table};
+use crate::routine::Instruction;
+use crate::table::{Layout, Table};
 
 /// The largest digit that a spec may ask for, which is that of the widest NAF.
 pub(super) const MAX_DIGIT: u32 = 2 * MAX_TABLE_POINTS - 1;
@@ -45,7 +46,7 @@ impl Multiples {
     /// The value that is `digit` times the point, after any steps that it needs.
     ///
     /// For 2, 3, 5, 7, … these are BBLP07's: a doubling, then an addition each.
-    pub(super) fn value(&mut self, digit: u32, steps: &mut Vec<Step>) -> usize {
+    pub(super) fn value(&mut self, digit: u32, steps: &mut Vec<Instruction>) -> usize {
         if let Some(&value) = self.0.get(&digit) {
             return value;
         }
@@ -54,14 +55,14 @@ impl Multiples {
         let nearest = below.clone().next().unwrap_or(1);
         let is_far = digit > 2 * nearest;
         let step = if digit.is_multiple_of(2) && (is_far || known(digit / 2)) {
-            Step::Multiply(2, self.value(digit / 2, steps))
+            Instruction::Mul(2, self.value(digit / 2, steps))
         } else if let Some(u) = below.find(|&u| known(digit - u)) {
-            Step::Add(self.0[&u], self.0[&(digit - u)])
+            Instruction::Add(self.0[&u], self.0[&(digit - u)])
         } else if digit.is_multiple_of(3) && known(digit / 3) {
-            Step::Multiply(3, self.0[&(digit / 3)])
+            Instruction::Mul(3, self.0[&(digit / 3)])
         } else {
             let u = if is_far { digit - 1 } else { nearest };
-            Step::Add(self.value(u, steps), self.value(digit - u, steps))
+            Instruction::Add(self.value(u, steps), self.value(digit - u, steps))
         };
         steps.push(step);
         self.0.insert(digit, steps.len());

@@ -16,8 +16,9 @@ use crate::integer::Magnitude;
 use crate::internal::MAX_TABLE_POINTS;
 use crate::method::parameters::small;
 use crate::method::{Arity, Family};
+use crate::routine::Instruction;
 use crate::spec::{Spec, quoted};
-use crate::table::{Layout, Step, Table};
+use crate::table::{Layout, Table};
 
 /// Algorithm 1. Its only digit is 1.
 pub(crate) struct Hbtns;
@@ -92,9 +93,9 @@ impl Hbtf {
             // Even digits occur. Value i is (i + 1)·P.
             let step = |i| {
                 if i == 1 {
-                    Step::Multiply(2, 0)
+                    Instruction::Mul(2, 0)
                 } else {
-                    Step::Add(i - 1, 0)
+                    Instruction::Add(i - 1, 0)
                 }
             };
             let steps = (1..half as usize).map(step).collect();
@@ -198,10 +199,10 @@ impl Hbtjf {
     fn table() -> Table {
         let [p, q, p2, p3, q2, q3] = [0, 1, 2, 3, 4, 5];
         let mut steps = vec![
-            Step::Multiply(2, p),
-            Step::Add(p2, p),
-            Step::Multiply(2, q),
-            Step::Add(q2, q),
+            Instruction::Mul(2, p),
+            Instruction::Add(p2, p),
+            Instruction::Mul(2, q),
+            Instruction::Add(q2, q),
         ];
         let pairs = [
             (p, q),
@@ -212,7 +213,9 @@ impl Hbtjf {
             (p, q3),
             (p2, q3),
         ];
-        steps.extend(pairs.map(|(u, v)| Step::SumAndDifference(u, v)));
+        for (u, v) in pairs {
+            steps.extend([Instruction::Add(u, v), Instruction::Sub(u, v)]);
+        }
         Table::program(Layout::Joint(3), steps, |[a, b]| a * b != 0 || a + b == 1)
     }
 }

@@ -8,7 +8,8 @@ use super::rule::{self, Rule, mods};
 use crate::Chain;
 use crate::integer::Magnitude;
 use crate::method::{Arity, Family};
-use crate::table::{Layout, Step, Table};
+use crate::routine::Instruction;
+use crate::table::{Layout, Table};
 
 /// Digits are −1, 0 and 1, and of any three columns in a row at least one is zero.
 pub(crate) struct Jsf;
@@ -16,9 +17,8 @@ pub(crate) struct Jsf;
 impl Jsf {
     /// P + Q and P − Q, which serve any joint form with digits −1, 0 and 1.
     pub(crate) fn table() -> Table {
-        Table::program(Layout::Joint(1), vec![Step::SumAndDifference(0, 1)], |_| {
-            true
-        })
+        let steps = vec![Instruction::Add(0, 1), Instruction::Sub(0, 1)];
+        Table::program(Layout::Joint(1), steps, |_| true)
     }
 }
 

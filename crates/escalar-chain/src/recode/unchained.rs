@@ -7,7 +7,8 @@ use core::iter::zip;
 
 use super::digits::Multiples;
 use crate::Chain;
-use crate::table::{Layout, Step, Table};
+use crate::routine::Instruction;
+use crate::table::{Layout, Table};
 
 /// Rewrites Σ ±d·2^a·3^b⋯, for one scalar, as a chain in the first base alone. Its digits are then
 /// slots of the table that this returns, which holds the points d·3^b⋯·P.
@@ -33,7 +34,7 @@ pub(crate) fn lower(chain: &mut Chain) -> Table {
             .get_mut(&reached)
             .map_or(0, |power| power.value(1, &mut steps));
         while let Some(i) = zip(&reached, wanted).position(|(r, w)| r < w) {
-            steps.push(Step::Multiply(bases[1 + i], value));
+            steps.push(Instruction::Mul(bases[1 + i], value));
             (value, reached[i]) = (steps.len(), reached[i] + 1);
             powers.insert(reached.clone(), Multiples::of(value));
         }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Instruction, Routine};
 use crate::Chain;
-use crate::table::{Step, Table};
+use crate::table::Table;
 
 /// A value of the routine, or its negative. Signs are carried along, so that only the result ever
 /// needs a negation.
@@ -42,17 +42,14 @@ impl Builder {
     }
 
     /// Runs `steps` on `values`, which start as their inputs.
-    pub(crate) fn run(&mut self, steps: impl Iterator<Item = Step>, values: &mut Vec<Signed>) {
+    pub(crate) fn run(&mut self, steps: &[Instruction], values: &mut Vec<Signed>) {
         for step in steps {
-            let mut sum =
-                |u: usize, v: usize, negate| self.combine(values[u], values[v].negated_if(negate));
-            match step {
-                Step::Multiply(base, u) => values.push(self.times(base, values[u])),
-                Step::Negate(u) => values.push(values[u].negated_if(true)),
-                Step::Add(u, v) => values.extend([sum(u, v, false)]),
-                Step::Subtract(u, v) => values.extend([sum(u, v, true)]),
-                Step::SumAndDifference(u, v) => values.extend([sum(u, v, false), sum(u, v, true)]),
-            }
+            values.push(match *step {
+                Instruction::Mul(base, u) => self.times(base, values[u]),
+                Instruction::Neg(u) => values[u].negated_if(true),
+                Instruction::Add(u, v) => self.combine(values[u], values[v]),
+                Instruction::Sub(u, v) => self.combine(values[u], values[v].negated_if(true)),
+            });
         }
     }
 
@@ -60,7 +57,7 @@ impl Builder {
     fn table(&mut self, table: &Table, mut values: Vec<Signed>) -> BTreeMap<usize, Signed> {
         match table {
             Table::Program(program) => {
-                self.run(program.steps.iter().copied(), &mut values);
+                self.run(&program.steps, &mut values);
                 (program
                     .entries
                     .iter()

@@ -9,11 +9,10 @@ use num_bigint::BigInt;
 
 use crate::costs::{Costs, Operation};
 use crate::error::{Error, error};
-use crate::table::Step;
 
 pub(crate) use build::{Builder, Signed};
 
-/// An instruction of a [`Routine`], on the values with these indices.
+/// An instruction of a [`Routine`] or of a table, on the values with these indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Instruction {
     /// base·u.
@@ -131,18 +130,6 @@ impl Routine {
         (self.inputs..self.values()).zip(self.instructions.iter().copied())
     }
 
-    /// Its instructions, as a table's.
-    pub(crate) fn steps(&self) -> impl Iterator<Item = Step> {
-        self.instructions
-            .iter()
-            .map(|instruction| match *instruction {
-                Instruction::Mul(base, u) => Step::Multiply(base, u),
-                Instruction::Add(u, v) => Step::Add(u, v),
-                Instruction::Sub(u, v) => Step::Subtract(u, v),
-                Instruction::Neg(u) => Step::Negate(u),
-            })
-    }
-
     /// The operation that each instruction is in BBLP07's accounting; `None` for a negation, or a
     /// base that cost tables do not know.
     pub fn operations(&self) -> impl Iterator<Item = Option<Operation>> {
@@ -163,6 +150,15 @@ impl Routine {
     pub(crate) fn push(&mut self, instruction: Instruction) -> usize {
         self.instructions.push(instruction);
         self.values() - 1
+    }
+
+    /// For each value, the last value that reads it, or 0.
+    pub fn last_uses(&self) -> Vec<usize> {
+        let mut last_use = alloc::vec![0; self.values()];
+        for (value, instruction) in self.numbered() {
+            instruction.operands().for_each(|u| last_use[u] = value);
+        }
+        last_use
     }
 
     /// Runs `next`, which has one input, on the result.
@@ -199,6 +195,7 @@ impl Routine {
     pub(crate) fn multiple(&self, input: usize, most_bits: u64) -> Result<BigInt, usize> {
         let own = |i| BigInt::from(u8::from(i == input));
         let mut values: Vec<BigInt> = (0..self.inputs).map(own).collect();
+        let last_use = self.last_uses();
         for (i, instruction) in self.instructions.iter().enumerate() {
             let value = match *instruction {
                 Instruction::Mul(base, u) => &values[u] * base,
@@ -208,6 +205,11 @@ impl Routine {
             };
             if value.bits() > most_bits {
                 return Err(i);
+            }
+            for u in instruction.operands() {
+                if last_use[u] == values.len() {
+                    values[u] = BigInt::ZERO;
+                }
             }
             values.push(value);
         }

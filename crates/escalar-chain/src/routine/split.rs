@@ -54,13 +54,12 @@ impl Routine {
         push(sum, sign, &exponents);
 
         let (table, index) = self.keeping(&self.needed(entries.iter().copied()));
-        let steps = table.steps().collect();
         let layout = if self.inputs == 1 {
             Layout::Any
         } else {
             Layout::Joint(0)
         };
         let entries = (1..).zip(entries.iter().map(|&value| index[value]));
-        Table::with_entries(layout, steps, entries.collect())
+        Table::with_entries(layout, table.instructions, entries.collect())
     }
 }

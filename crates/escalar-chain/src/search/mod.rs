@@ -393,7 +393,7 @@ impl<const S: usize> Candidate<S> {
         let mut values = (0..S)
             .map(|s| Signed::from(s).negated_if(negative[s]))
             .collect();
-        builder.run(self.table.routine.steps(), &mut values);
+        builder.run(&self.table.routine.instructions, &mut values);
         let routine = builder.horner(&chain, |builder, digits| {
             let (index, negate) = self.table.place(flip(core::array::from_fn(|s| digits[s])));
             builder.add(values[index].negated_if(negate));

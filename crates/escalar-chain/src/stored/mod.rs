@@ -1,8 +1,10 @@
 //! The chain file: a chain that is found once and run many times.
 
+mod json;
 mod read;
 mod write;
 
+use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -17,7 +19,7 @@ use crate::routine::Routine;
 use crate::table::Table;
 use crate::{Chain, Integer, Method};
 
-pub use read::chain_from_json;
+pub use read::chains_from_json;
 
 /// The version of the chain file.
 const FORMAT: i64 = 1;
@@ -213,7 +215,7 @@ impl StoredChain {
 
     /// The chain file, as one line of JSON.
     pub fn to_json(&self) -> String {
-        write::Json(&self.0).to_string()
+        serde_json::to_string(&write::Written(&*self.0)).expect("every key is text")
     }
 }
 
@@ -222,6 +224,24 @@ impl Contents {
     pub fn whole_routine(&self) -> Routine {
         let evaluated = || Routine::of_prepared(&self.plan.terms.chain(), &self.plan.tables);
         self.routine.clone().unwrap_or_else(evaluated)
+    }
+
+    /// The multiplications by 2, 3 and each other base that occurs, and then the additions, in all
+    /// chains together and outside their tables.
+    pub fn operations(&self) -> (BTreeMap<u32, u64>, u64) {
+        let mut counts = BTreeMap::from([(2, 0), (3, 0)]);
+        let all = self.stages.iter().flat_map(|stage| &stage.multiplications);
+        for &(base, count) in all.filter(|(_, count)| *count > 0) {
+            *counts.entry(base).or_default() += count;
+        }
+        let additions = self.stages.iter().map(|stage| stage.additions).sum();
+        (counts, additions)
+    }
+
+    /// The points of the largest table, besides its inputs.
+    pub fn table_points(&self) -> usize {
+        let each = self.stages.iter().map(|stage| stage.table_points);
+        each.max().unwrap_or(0)
     }
 }
 

@@ -10,6 +10,7 @@ use core::str::FromStr;
 use num_bigint::BigInt;
 use serde_json::Value;
 
+use super::json::Json;
 use super::{Contents, FORMAT, MAX_PRODUCT_BITS, Plan, Stage, StoredChain, Terms};
 use crate::error::{Error, error};
 use crate::integer::{magnitude, to_bigint};
@@ -29,9 +30,12 @@ const MAX_SLOTS: u64 = 1 << 18;
 /// How much longer than its scalar a term, or a value of a program, may be.
 const OVERSHOOT_BITS: u64 = 64;
 
-/// Checking a program keeps all its values, so it takes the product of these two in bits.
+/// Checking a program may keep all its values, and then takes the product of these two in bits.
 const MAX_INSTRUCTIONS: usize = 1 << 15;
 const MAX_PROGRAM_BITS: u64 = 1 << 14;
+
+/// The most instructions of several chains together.
+const MAX_PRODUCT_OPERATIONS: u64 = 4 * MAX_PRODUCT_BITS;
 
 /// Unchained terms need a table of powers, in which each term looks for its own.
 const MAX_UNCHAINED_POWERS: u64 = 1 << 17;
@@ -41,14 +45,58 @@ impl FromStr for StoredChain {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let json = serde_json::from_str(text.trim_start_matches('\u{feff}'));
-        chain_from_json(&json.map_err(|cause| error!("bad JSON: {cause}"))?)
+        read_file(Json::parse(text.trim_start_matches('\u{feff}'))?)
     }
 }
 
-/// Checks a parsed chain file.
-pub fn chain_from_json(file: &Value) -> Result<StoredChain, Error> {
-    match number(&file["format"]) {
+/// Reads chain files that follow one another, or that stand in lists.
+pub fn chains_from_json(text: &str) -> Result<Vec<StoredChain>, Error> {
+    let mut chains = Vec::new();
+    let mut read = |file| {
+        let place = chains.len() + 1;
+        chains.push(read_file(file).map_err(|cause| error!("chain {place}: {cause}"))?);
+        Ok(())
+    };
+    for value in Json::stream(text) {
+        match value? {
+            list if list.is_list() => list.try_for_each(&mut read)?,
+            file => read(file)?,
+        }
+    }
+    Ok(chains)
+}
+
+/// The members of a file, or of one of its chains. A missing one is null.
+struct Object<'a> {
+    format: Json<'a>,
+    method: Json<'a>,
+    scalars: Json<'a>,
+    chains: Json<'a>,
+    bases: Json<'a>,
+    terms: Json<'a>,
+    program: Json<'a>,
+}
+
+impl<'a> Object<'a> {
+    fn of(json: Json<'a>) -> Self {
+        let [format, method, scalars, chains, bases, terms, program] = json.members([
+            "format", "method", "scalars", "chains", "bases", "terms", "program",
+        ]);
+        Self {
+            format,
+            method,
+            scalars,
+            chains,
+            bases,
+            terms,
+            program,
+        }
+    }
+}
+
+fn read_file(json: Json<'_>) -> Result<StoredChain, Error> {
+    let file = &Object::of(json);
+    match number(file.format) {
         Some(FORMAT) => (),
         Some(other) => {
             return Err(error!(
@@ -57,8 +105,8 @@ pub fn chain_from_json(file: &Value) -> Result<StoredChain, Error> {
         }
         None => return Err(error!("not a chain file: it needs \"format\": {FORMAT}")),
     }
-    let (scalars, stages, routine, plan) = if file["chains"].is_null() {
-        let (stage, plan) = read_stage(file)?;
+    let (scalars, stages, routine, plan) = if file.chains.is_null() {
+        let (stage, plan) = read_stage(file, read_scalars(file)?)?;
         (stage.scalars.clone(), alloc::vec![stage], None, plan)
     } else {
         let scalars = read_scalars(file)?;
@@ -73,7 +121,7 @@ pub fn chain_from_json(file: &Value) -> Result<StoredChain, Error> {
         )
     };
     Ok(StoredChain(Arc::new(Contents {
-        method: file["method"].as_str().unwrap_or_default().into(),
+        method: file.method.leaf().as_str().unwrap_or_default().into(),
         scalars,
         routine: match &stages[..] {
             [only] => only.routine.clone(),
@@ -85,33 +133,37 @@ pub fn chain_from_json(file: &Value) -> Result<StoredChain, Error> {
     })))
 }
 
-fn items<'a>(object: &'a Value, key: &str) -> Result<&'a [Value], Error> {
-    let items = object[key].as_array().map(Vec::as_slice);
-    items.ok_or_else(|| error!("it needs \"{key}\", as a list"))
-}
-
-/// Reads each item. An error gets its place, counted from 1.
-fn each<T>(
-    what: &str,
-    items: &[Value],
-    mut read: impl FnMut(&Value) -> Result<T, Error>,
+/// Reads each item of the member that lists them. An error gets its place, counted from 1.
+fn each<'a, T>(
+    [member, item]: [&str; 2],
+    list: Json<'a>,
+    mut read: impl FnMut(Json<'a>) -> Result<T, Error>,
 ) -> Result<Vec<T>, Error> {
-    let one = |(i, item)| read(item).map_err(|cause| error!("{what} {i}: {cause}"));
-    (1usize..).zip(items).map(one).collect()
+    if !list.is_list() {
+        return Err(error!("it needs \"{member}\", as a list"));
+    }
+    let mut all = Vec::new();
+    list.try_for_each(|json| {
+        let place = all.len() + 1;
+        all.push(read(json).map_err(|cause| error!("{item} {place}: {cause}"))?);
+        Ok(())
+    })?;
+    all.shrink_to_fit();
+    Ok(all)
 }
 
 /// A whole number, which other programs may have rewritten as 5.0 or "5".
-fn number(value: &Value) -> Option<i64> {
-    let number: f64 = match value {
+fn number(value: Json<'_>) -> Option<i64> {
+    let number: f64 = match value.leaf() {
         Value::String(text) => text.trim().parse().ok()?,
-        _ => value.as_f64()?,
+        other => other.as_f64()?,
     };
     Some(number as i64).filter(|&whole| whole as f64 == number)
 }
 
 fn whole_number(
     what: impl Display,
-    value: &Value,
+    value: Json<'_>,
     range: RangeInclusive<i64>,
 ) -> Result<i64, Error> {
     let (least, most) = (range.start(), range.end());
@@ -119,9 +171,13 @@ fn whole_number(
         .ok_or_else(|| error!("{what} must be a whole number from {least} to {most}"))
 }
 
-fn read_scalars(object: &Value) -> Result<Vec<Integer>, Error> {
+fn read_scalars(object: &Object<'_>) -> Result<Vec<Integer>, Error> {
+    if object.scalars.len() as u64 > MAX_SLOTS {
+        return Err(error!("it has more than {MAX_SLOTS} scalars"));
+    }
     let mut bits = 0;
-    let scalars = each("scalar", items(object, "scalars")?, |scalar| {
+    let scalars = each(["scalars", "scalar"], object.scalars, |scalar| {
+        let scalar = scalar.leaf();
         let k = match (scalar.as_str(), scalar.as_i64(), scalar.as_u64()) {
             (Some(text), ..) => text.parse()?,
             (_, Some(small), _) => Integer::from(small),
@@ -142,17 +198,19 @@ fn read_scalars(object: &Value) -> Result<Vec<Integer>, Error> {
 }
 
 /// Several chains in turn, and the routine of them all.
-fn read_product(file: &Value, scalars: &[Integer]) -> Result<(Vec<Stage>, Routine), Error> {
-    let chains = items(file, "chains")?;
-    if !file["terms"].is_null() || !(1..=MAX_PRODUCT_BITS).contains(&(chains.len() as u64)) {
+fn read_product(file: &Object<'_>, scalars: &[Integer]) -> Result<(Vec<Stage>, Routine), Error> {
+    let count = file.chains.len() as u64;
+    if file.chains.is_list() && !(file.terms.is_null() && (1..=MAX_PRODUCT_BITS).contains(&count)) {
         return Err(error!(
             "it needs either \"terms\" or from 1 to {MAX_PRODUCT_BITS} \"chains\""
         ));
     }
     let mut product = BigInt::from(1);
     let mut whole = Routine::new(1);
-    let stages = each("chain", chains, |chain| {
-        let [factor] = &read_scalars(chain)?[..] else {
+    let stages = each(["chains", "chain"], file.chains, |chain| {
+        let chain = &Object::of(chain);
+        let scalars = read_scalars(chain)?;
+        let [factor] = &scalars[..] else {
             return Err(error!("one of several chains takes one scalar"));
         };
         product *= to_bigint(factor);
@@ -161,23 +219,19 @@ fn read_product(file: &Value, scalars: &[Integer]) -> Result<(Vec<Stage>, Routin
                 "the product exceeds the limit of {MAX_PRODUCT_BITS} bits"
             ));
         }
-        let (stage, plan) = read_stage(chain)?;
+        let (stage, plan) = read_stage(chain, scalars)?;
+        // Terms are counted before they are spelled out, which takes more room.
+        check_operations(stage.additions)?;
         match &stage.routine {
             Some(routine) => whole.then(routine),
             None => whole.then(&Routine::of_prepared(&plan.terms.chain(), &plan.tables)),
         }
-        match whole.instructions.len() as u64 <= 4 * MAX_PRODUCT_BITS {
-            true => Ok(stage),
-            false => Err(error!(
-                "the chains exceed {} operations in all",
-                4 * MAX_PRODUCT_BITS
-            )),
-        }
+        check_operations(whole.instructions.len() as u64).map(|()| stage)
     })?;
     if !scalars.iter().map(to_bigint).eq([product]) {
         return Err(error!("the product of its chains is not its scalar"));
     }
-    if !file["program"].is_null() && read_program(file, 1)? != whole {
+    if !file.program.is_null() && read_program(file, 1)? != whole {
         return Err(error!(
             "its program is not the programs of its chains, in turn"
         ));
@@ -185,8 +239,16 @@ fn read_product(file: &Value, scalars: &[Integer]) -> Result<(Vec<Stage>, Routin
     Ok((stages, whole))
 }
 
-fn read_stage(object: &Value) -> Result<(Stage, Plan), Error> {
-    let scalars = read_scalars(object)?;
+fn check_operations(count: u64) -> Result<(), Error> {
+    match count <= MAX_PRODUCT_OPERATIONS {
+        true => Ok(()),
+        false => Err(error!(
+            "the chains exceed {MAX_PRODUCT_OPERATIONS} operations in all"
+        )),
+    }
+}
+
+fn read_stage(object: &Object<'_>, scalars: Vec<Integer>) -> Result<(Stage, Plan), Error> {
     let bits = scalars.iter().map(Integer::bits).max().unwrap_or(0);
     let terms = read_terms(object, scalars.len(), bits + OVERSHOOT_BITS)?;
     let chain = terms.chain();
@@ -194,7 +256,7 @@ fn read_stage(object: &Value) -> Result<(Stage, Plan), Error> {
     if !chain.is_chained() {
         check_unchained(&terms)?;
     }
-    let routine = (!object["program"].is_null())
+    let routine = (!object.program.is_null())
         .then(|| read_program(object, scalars.len()))
         .transpose()?;
     if let Some(routine) = &routine {
@@ -224,19 +286,22 @@ fn name(i: usize, scalars: &[Integer]) -> impl Display {
     })
 }
 
-fn read_terms(object: &Value, scalars: usize, most_bits: u64) -> Result<Terms, Error> {
-    let base = |base: &Value| whole_number("it", base, 2..=MAX_BASE.into()).map(|base| base as u32);
-    let bases = each("base", items(object, "bases")?, base)?;
+fn read_terms(object: &Object<'_>, scalars: usize, most_bits: u64) -> Result<Terms, Error> {
+    let base = |base| whole_number("it", base, 2..=MAX_BASE.into()).map(|base| base as u32);
+    let bases = each(["bases", "base"], object.bases, base)?;
     if bases.is_empty() || !bases.is_sorted_by(|a, b| a < b) {
         return Err(error!(
             "\"bases\" must list one base or more, in increasing order"
         ));
     }
     let (mut digits, mut exponents) = (Vec::new(), Vec::new());
-    each("term", items(object, "terms")?, |term| {
-        let part = |i: usize, len: usize| term[i].as_array().filter(|part| part.len() == len);
-        let (Some(own_digits), Some(own_exponents), Value::Null) =
-            (part(0, scalars), part(1, bases.len()), &term[2])
+    each(["terms", "term"], object.terms, |term| {
+        // Null counts as absent, here as in an object.
+        let parts = term.items(3).unwrap_or_default();
+        let is_pair = parts.get(2).is_none_or(|third| third.is_null());
+        let part = |i: usize, len| parts.get(i)?.items(len).filter(|part| part.len() == len);
+        let (Some(own_digits), Some(own_exponents), true) =
+            (part(0, scalars), part(1, bases.len()), is_pair)
         else {
             return Err(error!(
                 "expected [[a digit per scalar], [an exponent per base]]"
@@ -350,31 +415,34 @@ fn joint_table_pays(table: &Table, chain: &Chain) -> bool {
     pairs.count() > table.points() && chain.terms().all(|term| has(term.digits()))
 }
 
-fn read_program(object: &Value, inputs: usize) -> Result<Routine, Error> {
+fn read_program(object: &Object<'_>, inputs: usize) -> Result<Routine, Error> {
     let mut routine = Routine::new(inputs);
-    each("instruction", items(object, "program")?, |instruction| {
+    each(["program", "instruction"], object.program, |instruction| {
         let last = routine.values() as i64 - 1;
-        let value = |value| whole_number("an operand", value, 0..=last).map(|u| u as usize);
-        let parts = instruction.as_array().and_then(|parts| parts.split_first());
+        let value = |&value| whole_number("an operand", value, 0..=last).map(|u| u as usize);
+        let parts = instruction.items(3).unwrap_or_default();
         let known = |name: &str| {
             ["mul", "add", "sub", "neg"]
                 .into_iter()
                 .find(|k| same_name(k, name.trim()))
         };
-        let next = match parts.map(|(name, operands)| (name.as_str().and_then(known), operands)) {
-            Some((Some("mul"), [base, u])) => {
-                let base = whole_number("the base", base, 2..=MAX_BASE.into())?;
-                Instruction::Mul(base as u32, value(u)?)
-            }
-            Some((Some("add"), [u, v])) => Instruction::Add(value(u)?, value(v)?),
-            Some((Some("sub"), [u, v])) => Instruction::Sub(value(u)?, value(v)?),
-            Some((Some("neg"), [u])) => Instruction::Neg(value(u)?),
-            _ => {
-                let forms = r#"["mul", base, v], ["add", u, v], ["sub", u, v] or ["neg", v]"#;
-                return Err(error!("expected {forms}"));
-            }
-        };
-        Ok(routine.push(next))
+        let parts = parts.split_first();
+        let next =
+            match parts.map(|(name, operands)| (name.leaf().as_str().and_then(known), operands)) {
+                Some((Some("mul"), [base, u])) => {
+                    let base = whole_number("the base", *base, 2..=MAX_BASE.into())?;
+                    Instruction::Mul(base as u32, value(u)?)
+                }
+                Some((Some("add"), [u, v])) => Instruction::Add(value(u)?, value(v)?),
+                Some((Some("sub"), [u, v])) => Instruction::Sub(value(u)?, value(v)?),
+                Some((Some("neg"), [u])) => Instruction::Neg(value(u)?),
+                _ => {
+                    let forms = r#"["mul", base, v], ["add", u, v], ["sub", u, v] or ["neg", v]"#;
+                    return Err(error!("expected {forms}"));
+                }
+            };
+        routine.push(next);
+        Ok(())
     })?;
     Ok(routine)
 }

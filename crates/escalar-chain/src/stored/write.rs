@@ -1,128 +1,97 @@
 //! Writes a chain file.
 
-use alloc::collections::BTreeMap;
-use core::fmt::{self, Display, Formatter, from_fn};
+use alloc::format;
+use alloc::string::{String, ToString};
 
-use serde_json::Value;
+use serde_core::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Contents, FORMAT, Stage};
+use super::{Contents, FORMAT, Routine, Stage};
 use crate::Integer;
 use crate::costs::{Costs, Operation};
-use crate::routine::{Instruction, Routine};
+use crate::routine::Instruction;
 
-pub(super) struct Json<'a>(pub(super) &'a Contents);
+/// Part of a file. The wrapper keeps serde's trait off the crate's own types.
+pub(super) struct Written<'a, T>(pub(super) &'a T);
 
-fn list<T: Display>(items: impl Iterator<Item = T> + Clone) -> impl Display {
-    from_fn(move |f| {
-        f.write_str("[")?;
-        for (i, item) in items.clone().enumerate() {
-            write!(f, "{}{item}", if i == 0 { "" } else { "," })?;
+/// A list that is written as it is made.
+struct List<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.0.clone())
+    }
+}
+
+impl Serialize for Written<'_, Instruction> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match *self.0 {
+            Instruction::Mul(base, u) => ("mul", base, u).serialize(to),
+            Instruction::Add(u, v) => ("add", u, v).serialize(to),
+            Instruction::Sub(u, v) => ("sub", u, v).serialize(to),
+            Instruction::Neg(u) => ("neg", u).serialize(to),
         }
-        f.write_str("]")
+    }
+}
+
+fn scalars<M: SerializeMap>(object: &mut M, scalars: &[Integer]) -> Result<(), M::Error> {
+    object.serialize_entry("scalars", &List(scalars.iter().map(Integer::to_string)))
+}
+
+fn terms<M: SerializeMap>(object: &mut M, stage: &Stage) -> Result<(), M::Error> {
+    object.serialize_entry("bases", &stage.terms.bases)?;
+    object.serialize_entry("terms", &List(stage.terms.iter()))
+}
+
+fn program<M: SerializeMap>(object: &mut M, routine: Option<&Routine>) -> Result<(), M::Error> {
+    routine.map_or(Ok(()), |routine| {
+        object.serialize_entry("program", &List(routine.instructions.iter().map(Written)))
     })
 }
 
-fn write_scalars(f: &mut Formatter<'_>, scalars: &[Integer]) -> fmt::Result {
-    let quoted = scalars
-        .iter()
-        .map(|k| from_fn(move |f| write!(f, "\"{k}\"")));
-    write!(f, "\"scalars\":{}", list(quoted))
-}
-
-fn write_terms(f: &mut Formatter<'_>, stage: &Stage) -> fmt::Result {
-    let terms = stage.terms.iter().map(|(digits, exponents)| {
-        from_fn(move |f| write!(f, "[{},{}]", list(digits.iter()), list(exponents.iter())))
-    });
-    let bases = list(stage.terms.bases.iter());
-    write!(f, ",\"bases\":{bases},\"terms\":{}", list(terms))
-}
-
-fn write_program(f: &mut Formatter<'_>, routine: Option<&Routine>) -> fmt::Result {
-    let Some(routine) = routine else {
-        return Ok(());
-    };
-    let instructions = routine.instructions.iter().map(|instruction| {
-        from_fn(move |f| match instruction {
-            Instruction::Mul(base, u) => write!(f, "[\"mul\",{base},{u}]"),
-            Instruction::Add(u, v) => write!(f, "[\"add\",{u},{v}]"),
-            Instruction::Sub(u, v) => write!(f, "[\"sub\",{u},{v}]"),
-            Instruction::Neg(u) => write!(f, "[\"neg\",{u}]"),
-        })
-    });
-    write!(f, ",\"program\":{}", list(instructions))
-}
-
-impl Contents {
-    /// The multiplications by 2, 3 and each other base that occurs, and then the additions, in all
-    /// chains together and outside their tables.
-    pub fn operations(&self) -> (BTreeMap<u32, u64>, u64) {
-        let mut counts = BTreeMap::from([(2, 0), (3, 0)]);
-        let all = self.stages.iter().flat_map(|stage| &stage.multiplications);
-        for &(base, count) in all.filter(|(_, count)| *count > 0) {
-            *counts.entry(base).or_default() += count;
-        }
-        (
-            counts,
-            self.stages.iter().map(|stage| stage.additions).sum(),
-        )
-    }
-
-    /// The points of the largest table, besides its inputs.
-    pub fn table_points(&self) -> usize {
-        let each = self.stages.iter().map(|stage| stage.table_points);
-        each.max().unwrap_or(0)
+impl Serialize for Written<'_, Stage> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut object = to.serialize_map(None)?;
+        scalars(&mut object, &self.0.scalars)?;
+        terms(&mut object, self.0)?;
+        program(&mut object, self.0.routine.as_ref())?;
+        object.end()
     }
 }
 
-impl Display for Json<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(file) = *self;
-        let text = |text: &str| Value::from(text);
-        write!(
-            f,
-            "{{\"format\":{FORMAT},\"method\":{},",
-            text(&file.method)
-        )?;
-        write_scalars(f, &file.scalars)?;
-        if let [only] = &file.stages[..] {
-            write_terms(f, only)?;
-        } else {
-            let chains = file.stages.iter().map(|stage| {
-                from_fn(move |f| {
-                    f.write_str("{")?;
-                    write_scalars(f, &stage.scalars)?;
-                    write_terms(f, stage)?;
-                    write_program(f, stage.routine.as_ref())?;
-                    f.write_str("}")
-                })
-            });
-            write!(f, ",\"chains\":{}", list(chains))?;
-        }
+/// The counts of a file's operations, by name.
+struct Operations<'a>(&'a Contents);
 
-        let (multiplications, additions) = file.operations();
-        f.write_str(",\"operations\":{")?;
-        for (base, count) in multiplications {
-            match Operation::for_base(base) {
-                Some(operation) => write!(f, "\"{}\":{count},", operation.name())?,
-                None => write!(f, "\"mul{base}\":{count},")?,
-            }
+impl Serialize for Operations<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let name = |base| match Operation::for_base(base) {
+            Some(operation) => String::from(operation.name()),
+            None => format!("mul{base}"),
+        };
+        let (multiplications, additions) = self.0.operations();
+        let named = (multiplications.into_iter()).map(|(base, count)| (name(base), count));
+        to.collect_map(named.chain([("add".into(), additions)]))
+    }
+}
+
+impl Serialize for Written<'_, Contents> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (file, mut object) = (self.0, to.serialize_map(None)?);
+        object.serialize_entry("format", &FORMAT)?;
+        object.serialize_entry("method", &file.method)?;
+        scalars(&mut object, &file.scalars)?;
+        match &file.stages[..] {
+            [only] => terms(&mut object, only)?,
+            stages => object.serialize_entry("chains", &List(stages.iter().map(Written)))?,
         }
-        write!(
-            f,
-            "\"add\":{additions}}},\"table_points\":{}",
-            file.table_points()
-        )?;
+        object.serialize_entry("operations", &Operations(file))?;
+        object.serialize_entry("table_points", &file.table_points())?;
         if let Some(verdict) = &file.verdict {
-            let cost = Value::from(verdict.cost as f64 / f64::from(Costs::UNIT));
-            write!(f, ",\"costs\":\"{}\",\"cost\":{cost}", verdict.costs)?;
-            write!(
-                f,
-                ",\"exact\":{},\"space\":{}",
-                verdict.is_exact,
-                text(&verdict.space)
-            )?;
+            object.serialize_entry("costs", &verdict.costs.to_string())?;
+            object.serialize_entry("cost", &(verdict.cost as f64 / f64::from(Costs::UNIT)))?;
+            object.serialize_entry("exact", &verdict.is_exact)?;
+            object.serialize_entry("space", &verdict.space)?;
         }
-        write_program(f, file.routine.as_ref())?;
-        f.write_str("}")
+        program(&mut object, file.routine.as_ref())?;
+        object.end()
     }
 }

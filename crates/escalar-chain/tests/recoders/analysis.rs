@@ -1,6 +1,7 @@
 //! The Markov chains, against ADI11 and against the recoders' own output.
 
 use escalar_chain::internal::{Analysis, Workload};
+use num_traits::ToPrimitive;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
@@ -74,7 +75,7 @@ fn windows_that_are_pure_powers_match_their_recodings() {
     for w in [2, 3, 4, 27, 64, 6561, 16384] {
         let spec = format!("hbtf:w={w}");
         let (found, chain) = (analysis(&spec), recode(&spec, std::slice::from_ref(&k)));
-        let before: Vec<f64> = found.distribution().map(|p| p.to_f64()).collect();
+        let before: Vec<f64> = found.distribution().map(|p| p.to_f64().unwrap()).collect();
         let mut after = vec![0.0; before.len()];
         for (state, p) in found.states.iter().zip(&before) {
             (state.next.iter()).for_each(|&next| after[next] += p / state.next.len() as f64);
@@ -87,7 +88,7 @@ fn windows_that_are_pure_powers_match_their_recodings() {
         ];
         let probabilities = [found.p_base(2), found.p_base(3), found.p_nonzero()];
         for (count, p) in counts.into_iter().zip(probabilities) {
-            let predicted = p.to_f64() * found.columns_per_bit();
+            let predicted = found.per_bit(&p);
             assert!(
                 (count as f64 / bits as f64 - predicted).abs() < 0.01,
                 "{spec}"

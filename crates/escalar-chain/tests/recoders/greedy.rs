@@ -1,7 +1,7 @@
 //! The greedy methods against a plain scan of every term, and what their tables cost.
 
 use escalar_chain::Chain;
-use escalar_chain::internal::{Step, Table, Workload, from_bigint, magnitude};
+use escalar_chain::internal::{Instruction, Table, Workload, from_bigint, magnitude};
 use num_bigint::BigInt;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
@@ -166,7 +166,7 @@ fn operations_in_all(spec: &str, k: &BigInt) -> [u64; 3] {
     };
     for step in &program.steps {
         match step {
-            Step::Multiply(base, _) => counts[*base as usize - 2] += 1,
+            Instruction::Mul(base, _) => counts[*base as usize - 2] += 1,
             _ => counts[2] += 1,
         }
     }

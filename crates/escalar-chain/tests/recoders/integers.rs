@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use escalar_chain::Chain;
-use escalar_chain::internal::{MAX_BASE, Magnitude, Move, Recoder, Step, Table};
+use escalar_chain::internal::{Instruction, MAX_BASE, Magnitude, Move, Recoder, Table};
 use num_bigint::BigInt;
 
 use crate::support::weight;
@@ -43,14 +43,12 @@ fn build(table: &Table) -> BTreeMap<usize, Point> {
                 let sum = |u: usize, c: i64, v: usize, d: i64| {
                     [0, 1].map(|i| &values[u][i] * c + &values[v][i] * d)
                 };
-                let new = match step {
-                    Step::Multiply(base, u) => vec![sum(u, base.into(), u, 0)],
-                    Step::Negate(u) => vec![sum(u, -1, u, 0)],
-                    Step::Add(u, v) => vec![sum(u, 1, v, 1)],
-                    Step::Subtract(u, v) => vec![sum(u, 1, v, -1)],
-                    Step::SumAndDifference(u, v) => vec![sum(u, 1, v, 1), sum(u, 1, v, -1)],
-                };
-                values.extend(new);
+                values.push(match step {
+                    Instruction::Mul(base, u) => sum(u, base.into(), u, 0),
+                    Instruction::Neg(u) => sum(u, -1, u, 0),
+                    Instruction::Add(u, v) => sum(u, 1, v, 1),
+                    Instruction::Sub(u, v) => sum(u, 1, v, -1),
+                });
             }
             let entries = program.entries.iter();
             (entries.map(|&(slot, value)| (slot, values[value].clone()))).collect()

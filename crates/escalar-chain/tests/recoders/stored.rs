@@ -66,6 +66,10 @@ fn eighty_seven() -> Value {
     })
 }
 
+fn nested(levels: usize) -> Value {
+    (0..levels).fold(json!(0), |inner, _| json!([inner]))
+}
+
 fn with(mut file: Value, changes: Value) -> String {
     for (key, value) in changes.as_object().unwrap() {
         file[key] = value.clone();
@@ -78,6 +82,7 @@ fn files_from_other_hands_run() {
     for changes in [
         json!({"cycles": 31, "method": 5, "cost": "free", "operations": []}),
         json!({"scalars": [87], "program": null}),
+        json!({"unknown": nested(63), "method": {"format": 2}}),
         json!({"format": 1.0, "bases": ["2", 3.0], "program": [[" MUL", 87.0, "0"]]}),
         json!({"scalars": ["0x57"], "terms": [[[0], [9, 0]], [[87], [0, 0]]], "program": null}),
         json!({"terms": [[[-1], [0, 2]], [[1], [5, 1]]], "program": null}),
@@ -87,6 +92,10 @@ fn files_from_other_hands_run() {
             &[87.into()],
         );
     }
+    // Members come in any order, a key may have escapes, and of two alike the last counts.
+    let shuffled = r#" { "terms" : [ [ [ 87 ] , [ 0 ] ] ] , "scalars" : [ "5" ] , "bases" : [ 2 ] ,
+        "sc\u0061lars" : [ "87" ] , "program" : null , "format" : 1 } "#;
+    assert_runs(shuffled, &[87.into()]);
     let plain = json!({"scalars": ["-5"], "bases": [2], "terms": [[[-3], [1]], [[1], [0]]]});
     let product = json!({"format": 1, "scalars": ["37845"], "chains": [plain, eighty_seven(), plain, {
         "scalars": ["87"], "bases": [2, 3], "terms": [[[-1], [0, 2]], [[1], [5, 1]]]
@@ -116,6 +125,13 @@ fn files_that_lie_or_pass_a_limit_are_refused() {
         (json!({"terms": []}), "terms do not make its scalar"),
         (json!({"program": []}), "program does not make its scalar"),
         (json!({"scalars": []}), "is empty"),
+        (
+            json!({"scalars": vec![0; 262_145]}),
+            "more than 262144 scalars",
+        ),
+        (json!({"chains": {}}), "needs \"chains\", as a list"),
+        (json!({"chains": [], "terms": null}), "from 1 to 65536"),
+        (json!({"unknown": nested(64)}), "nested more than 64 levels"),
         (
             json!({"scalars": [8.7e1]}),
             "scalar 1: it must be an integer",

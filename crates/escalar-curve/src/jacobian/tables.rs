@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use escalar_chain::internal::{Program, Step, Table};
+use escalar_chain::internal::{Instruction, Program, Table};
 use escalar_field::{Field, Lanes, Mask, invert_all};
 
 use super::readding::Entry;
@@ -141,18 +141,22 @@ impl<'a, F: Lanes> Builder<'a, F> {
 
     fn values(&self, program: &Program, inputs: &[Affine<F::Elem>]) -> Vec<Value<F::Elem>> {
         let mut values: Vec<Value<F::Elem>> = inputs.iter().map(|p| (*p, None)).collect();
-        for step in &program.steps {
+        let mut steps = program.steps.iter().peekable();
+        while let Some(step) = steps.next() {
             let value = |Point { x, y, z }| (Affine { x, y }, Some(z));
             match *step {
-                Step::Multiply(base, u) => values.push(value(self.multiply(base, &values[u]))),
-                Step::Negate(u) => values.push(self.negate(&values[u])),
-                Step::Subtract(u, v) => {
+                Instruction::Mul(base, u) => values.push(value(self.multiply(base, &values[u]))),
+                Instruction::Neg(u) => values.push(self.negate(&values[u])),
+                Instruction::Sub(u, v) => {
                     values.push(value(self.add(&values[u], &self.negate(&values[v]))));
                 }
-                Step::Add(u, v) => values.push(value(self.add(&values[u], &values[v]))),
-                Step::SumAndDifference(u, v) => {
+                Instruction::Add(u, v)
+                    if program.fuses_pairs
+                        && steps.next_if_eq(&&Instruction::Sub(u, v)).is_some() =>
+                {
                     values.extend(self.sum_and_difference(&values[u], &values[v]).map(value));
                 }
+                Instruction::Add(u, v) => values.push(value(self.add(&values[u], &values[v]))),
             }
         }
         values

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use escalar_chain::internal::{Arity, Costs, Recoder, chain_from_json, contents, quoted, recoder};
+use escalar_chain::internal::{Arity, Costs, Recoder, chains_from_json, contents, quoted, recoder};
 use escalar_chain::{Integer, Method, StoredChain};
 use rayon::prelude::*;
-use serde_json::{Deserializer, Value};
 
 use super::Setup;
 use crate::accounting::Tally;
@@ -53,18 +52,7 @@ impl Entrant {
     /// Reads chain files that follow one another, or a JSON list of them. Where several methods
     /// have the same scalars, each is an entrant. `fallback` names chains with no one method.
     pub fn from_json(text: &str, fallback: &str) -> Result<Vec<Self>> {
-        let mut all = Vec::new();
-        for value in Deserializer::from_str(text).into_iter::<Value>() {
-            let value = value.context("bad JSON")?;
-            for file in value
-                .as_array()
-                .map_or(std::slice::from_ref(&value), Vec::as_slice)
-            {
-                all.push(
-                    chain_from_json(file).with_context(|| format!("chain {}", all.len() + 1))?,
-                );
-            }
-        }
+        let all = chains_from_json(text)?;
         ensure!(!all.is_empty(), "there are no chains");
         let entrant = |name: &str, chains| {
             let name = if name.trim().is_empty() {

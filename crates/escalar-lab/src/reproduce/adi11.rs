@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail};
 use escalar::{Integer, Method, Multiplier};
 use escalar_chain::internal::{Analysis, Fraction, Table, store};
+use num_traits::ToPrimitive;
 
 use super::{Ours, Published, Run, extremes};
 use crate::compare::time::{Job, tables, whole};
@@ -116,19 +117,18 @@ fn density(cell: &Published) -> Result<Ours> {
     };
     let exact = |share: Fraction| Ours {
         text: share.to_string(),
-        ..share.to_f64().into()
+        ..share.to_f64().unwrap_or(f64::NAN).into()
     };
-    let per_bit = |share: f64| Ours::from(share * analysis.columns_per_bit());
     Ok(match cell.quantity.trim_end_matches("_per_bit") {
         "p2" => exact(analysis.p_base(2)),
         "p3" => exact(analysis.p_base(3)),
         "p_nonzero" => exact(analysis.p_nonzero()),
         "p_zero" => exact(analysis.p_zero()),
         "average_base" => analysis.average_base().into(),
-        "columns" => per_bit(1.0),
-        "base2_columns" => per_bit(analysis.p_base(2).to_f64()),
-        "base3_columns" => per_bit(analysis.p_base(3).to_f64()),
-        "nonzero" => per_bit(copies * analysis.p_nonzero().to_f64()),
+        "columns" => analysis.columns_per_bit().into(),
+        "base2_columns" => analysis.per_bit(&analysis.p_base(2)).into(),
+        "base3_columns" => analysis.per_bit(&analysis.p_base(3)).into(),
+        "nonzero" => (copies * analysis.per_bit(&analysis.p_nonzero())).into(),
         other => bail!("no rule for {other}"),
     })
 }

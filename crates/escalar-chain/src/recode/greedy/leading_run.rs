@@ -4,7 +4,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::Chain;
-use crate::table::{Layout, Step, Table};
+use crate::routine::Instruction;
+use crate::table::{Layout, Table};
 
 /// Returns the table of the digits that a window chain uses, and starts the chain from the last of
 /// those points that its leading run would pass (DI06, Example 4). They then cost nothing.
@@ -45,7 +46,7 @@ fn table_of_powers(digits: &[u32]) -> Table {
         let largest = digits.iter().copied().rfind(|digit| digit % base == 0);
         let (mut power, mut value) = (1, 0);
         while Some(power) < largest {
-            steps.push(Step::Multiply(base, value));
+            steps.push(Instruction::Mul(base, value));
             (power, value) = (power * base, steps.len());
             if digits.contains(&power) {
                 entries.push((power as usize, value));

@@ -94,7 +94,8 @@ pub(super) fn by_name(name: &str) -> Result<Curve> {
 }
 
 pub(crate) fn by_oid(oid: &str) -> Option<Curve> {
-    let entry = entries().iter().find(|entry| entry.oid == Some(oid))?;
+    let has_it = |entry: &&Entry| [entry.oid, value(entry.text, "other-oid")].contains(&Some(oid));
+    let entry = entries().iter().find(has_it)?;
     Some(entry.curve(Backend::Auto))
 }
 

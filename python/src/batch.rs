@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use escalar::Curve;
 use escalar::ecdsa::{self, Hash, Signature};
 use escalar::internal::{Encoding, is_sec1};
-use escalar_cli::shared::{Claim, DEFAULT_HASH, Key, Verdict, check_digest, judge, verifier};
+use escalar_cli::shared::{Claim, Key, Signed, Verdict, judge, verifier};
 use escalar_lab::threads::Stop;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
@@ -150,20 +150,11 @@ impl Rows {
             is_packed.then(|| padded_der(&bytes)).flatten().ok_or(error)
         });
         let signature = signature.context("signature")?;
-        let (digest, hash) = if self.is_digest {
-            let digest = self.data.bytes(row, "digest")?;
-            check_digest(&digest, self.hash)?;
-            (digest.into(), self.hash)
-        } else {
-            let hash = self.hash.unwrap_or(DEFAULT_HASH);
-            (hash.digest(&self.data.bytes(row, "message")?), Some(hash))
+        let signed = match self.is_digest {
+            true => Signed::Digest(self.data.bytes(row, "digest")?.into()),
+            false => Signed::Message(self.data.bytes(row, "message")?),
         };
-        Ok(Claim {
-            key,
-            digest,
-            hash,
-            signature,
-        })
+        Claim::new(key, signature, signed, self.hash)
     }
 
     /// Takes parts from `next` until none is left. Returns the rows that are not valid.

@@ -2,13 +2,14 @@
 
 use anyhow::{Context, ensure};
 use escalar::ecdsa::{self, Signature};
-use escalar_cli::shared::{DEFAULT_HASH, Verdict, check_digest, is_key_text};
+use escalar::internal::require_hash;
+use escalar_cli::shared::{Claim, Key, Signed, Verdict, is_key_text};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyString, PyType};
+use pyo3::types::{PyBytes, PyString, PyTuple, PyType};
 
 use crate::convert::{HashName, OrRaise, bytes, error, wrong_type};
 use crate::curve::{AnyCurve, Curve};
@@ -137,16 +138,30 @@ impl VerifyingKey {
         Ok(format!("VerifyingKey({})", self.point().__repr__(py)?))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Point,)) {
-        (py.get_type::<Self>(), (self.point(),))
+    /// A pickle keeps the hash that the key's `alg` requires.
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
+        let restore = py.get_type::<Self>().getattr("_restore")?;
+        let hash = self.0.required_hash().map(|hash| hash.to_string());
+        Ok((restore, (self.point(), hash).into_pyobject(py)?))
+    }
+
+    #[classmethod]
+    fn _restore(_: &Bound<'_, PyType>, point: &Point, hash: Option<HashName>) -> PyResult<Self> {
+        let key = ecdsa::VerifyingKey::new(point.0.clone()).or_raise()?;
+        require_hash(key, hash.map(|hash| hash.0))
+            .map(Self)
+            .or_raise()
     }
 }
 
 /// Whether an ECDSA signature is valid. It runs in variable time, on public data.
 ///
 /// `key` is whatever VerifyingKey takes, and `signature` is DER or raw r and s. Give a `message`,
-/// which is hashed with SHA-256 unless `hash` names another, or its `digest`. With `low_s`, an s
-/// above n/2 is invalid. Input that cannot be read raises an Error.
+/// which is hashed with SHA-256 unless `hash` or the key's `alg` names another, or its `digest`.
+/// With `low_s`, an s above n/2 is invalid. Input that cannot be read raises an Error.
 #[pyfunction]
 #[pyo3(signature = (key, signature, message = None, hash = None, *, digest = None, curve = None, low_s = false))]
 pub fn verify(
@@ -168,13 +183,11 @@ pub fn verify(
     let verdict = py.detach(|| {
         let key = key.validate(curve.as_ref().map(|curve| &curve.0))?;
         let signature = Signature::from_bytes(key.curve(), &signature).context("signature")?;
-        let result = if is_digest {
-            check_digest(&data, hash)?;
-            key.verify_digest(&data, &signature)
-        } else {
-            key.verify_digest(&hash.unwrap_or(DEFAULT_HASH).digest(&data), &signature)
+        let signed = match is_digest {
+            true => Signed::Digest(data.to_vec()),
+            false => Signed::Message(data[..].into()),
         };
-        anyhow::Ok(Verdict::of(result, key.curve(), &signature, low_s))
+        anyhow::Ok(Claim::new(Key::Parsed(key.into()), signature, signed, hash)?.judge(low_s))
     });
     match verdict.or_raise()? {
         Verdict::Error(reason) => Err(error(reason)),

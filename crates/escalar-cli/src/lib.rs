@@ -25,7 +25,7 @@ pub mod shared {
     pub use crate::files::{curve, is_key_text};
     pub use crate::show::Summary;
     pub use crate::verify::Verdict;
-    pub use crate::verify::claim::{Claim, DEFAULT_HASH, Key, check_digest, judge, verifier};
+    pub use crate::verify::claim::{Claim, Key, Signed, judge, verifier};
 }
 
 use std::ffi::OsString;

@@ -50,6 +50,8 @@ mod route;
 pub use escalar_chain as chain;
 #[doc(no_inline)]
 pub use escalar_chain::{Integer, Method, Order};
+#[doc(no_inline)]
+pub use signature;
 
 pub use backend::Backend;
 pub use coordinates::Coordinates;
@@ -64,10 +66,17 @@ pub mod internal {
     pub use crate::auto::Choices;
     pub use crate::curve::{on_twin, with_choices};
     pub use crate::ecdsa::batch::BatchVerifier;
-    pub use crate::encoding::key::from_binary as decode_binary_key;
+    pub use crate::ecdsa::certificate::links;
+    pub use crate::ecdsa::key::{agreed_hash, decode_binary_key, key_with_backend, require_hash};
+    #[cfg(feature = "encoding_rs")]
+    pub use crate::encoding::charset::decode_id;
+    pub use crate::encoding::charset::{decode_text, utf16_order};
+    pub use crate::encoding::hints::refuse_container;
     pub use crate::encoding::number::from_file as integer_from_file;
     pub use crate::encoding::point::{from_file as point_from_file, is_sec1};
-    pub use crate::encoding::text::{Encoding, decode_text, utf16_order};
+    pub use crate::encoding::text::Encoding;
+    pub use crate::encoding::wrapping::read_any;
+    pub use crate::encoding::x509::{ComparableName, Links};
     pub use crate::encoding::{MAX_FILE_BYTES, json::parse as parse_json};
     pub use crate::formulas::{census, costs, systems};
     pub use crate::multiplier::rare_cases;

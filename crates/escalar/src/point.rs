@@ -77,14 +77,15 @@ impl Point {
     /// bare point also as `x,y`.
     ///
     /// With a `curve`, a bare point is read on it, and so is a key whose explicit parameters are
-    /// not in the catalog.
+    /// not in the catalog. A key's `alg`, `use` and `key_ops` do not bind a point; see
+    /// [`VerifyingKey::decode`](crate::ecdsa::VerifyingKey::decode).
     ///
     /// # Errors
     ///
     /// If the file is malformed or holds anything but one public key, if the key is on a curve
     /// other than `curve`, or if it needs a `curve` and has none.
     pub fn decode(file: &[u8], curve: Option<&Curve>) -> Result<Self> {
-        encoding::key::from_file(file, curve)
+        encoding::key::from_file(file, curve).map(|key| key.point)
     }
 
     /// The SEC 1 encoding.

@@ -377,6 +377,17 @@ fn the_signature_crates_traits() {
         ];
         assert_eq!(verdicts.map(|verdict| verdict.is_ok()), [expected; 4]);
     }
+
+    // A hash of the right length is still not the one that a key's alg requires.
+    for (hash, expected) in [(Hash::Sha384, true), (Hash::Sha3_384, false)] {
+        let limited = escalar::internal::require_hash(key.clone(), Some(hash)).unwrap();
+        let feed = |hasher: &mut sha2::Sha384| {
+            sha2::Digest::update(hasher, b"hello");
+            Ok(())
+        };
+        let verdict = DigestVerifier::verify_digest(&limited, feed, &signature);
+        assert_eq!(verdict.is_ok(), expected);
+    }
 }
 
 #[test]

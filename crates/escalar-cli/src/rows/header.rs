@@ -1,6 +1,7 @@
 //! The top of a batch file: its titles, its header, and so its format.
 
 use anyhow::{Result, bail, ensure};
+use escalar::internal::refuse_container;
 
 use super::delimited::cells;
 use super::lines::Lines;
@@ -95,6 +96,7 @@ pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec
     let mut titles = Vec::<Vec<u8>>::new();
     // A lone heading is the header unless a fuller one follows.
     let mut lone_heading = None;
+    let mut is_first = true;
     let headless = loop {
         let span = match lines.peek() {
             Some(span) if titles.len() <= MAX_TITLE_LINES && span.len() <= MAX_ROW_BYTES => span,
@@ -112,6 +114,9 @@ pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec
             ),
         };
         let whole = &lines.text()[span.clone()];
+        if std::mem::take(&mut is_first) {
+            refuse_container(whole)?;
+        }
         let line = whole.trim_ascii();
         if is_blank(line) {
             lines.use_up(&span);

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow, bail};
+use escalar::internal::decode_id;
 
 use super::delimited::cells;
 use super::header::{DELIMITERS, Format, Header};
@@ -230,15 +231,8 @@ impl<'a> Row<'a> {
             .filter(|text| !text.is_empty()))
     }
 
-    /// An `id` that is not UTF-8 is what Excel's plain CSV writes: Windows-1252.
     pub fn id(&self) -> Option<Cow<'_, str>> {
-        let bytes = self.cells[Column::Id as usize].as_deref()?;
-        let legacy = || {
-            encoding_rs::WINDOWS_1252
-                .decode_without_bom_handling(bytes)
-                .0
-        };
-        Some(std::str::from_utf8(bytes).map_or_else(|_| legacy(), Cow::Borrowed))
+        self.cells[Column::Id as usize].as_deref().map(decode_id)
     }
 
     /// Appends the row's line: its number and `id`, then the `fields` in JSON, or else `readable`.

@@ -20,7 +20,7 @@ pub struct Verify {
     /// The message's digest, in place of the message
     #[arg(long, value_name = "HEX", conflicts_with_all = ["certs", "batch"])]
     pub digest: Option<String>,
-    /// The hash, such as sha1, sha384 or sha3-256 [default: sha256]
+    /// The hash, such as sha384, sha3-256 or keccak256 [default: that of the key's alg, or sha256]
     #[arg(long, conflicts_with = "certs")]
     pub hash: Option<Hash>,
     /// The curve that keys must be on; a bare point is read on it

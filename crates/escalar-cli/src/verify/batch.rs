@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use escalar::Curve;
 use escalar::ecdsa::{Hash, VerifyingKey};
-use escalar::internal::{BatchVerifier, Encoding, decode_binary_key, is_sec1};
-use escalar::{Curve, Point};
+use escalar::internal::{BatchVerifier, Encoding, decode_binary_key, is_sec1, require_hash};
 
 use super::Policy;
 use super::args::{ByteEncoding, Verify};
-use super::claim::{Claim, DEFAULT_HASH, Key, check_digest, judge, verifier};
+use super::claim::{Claim, Key, Signed, judge, verifier};
 use super::verdict::Tally;
 use crate::args::Common;
 use crate::output::{Output, Status};
@@ -109,7 +109,7 @@ impl Flags {
             (None, None) => bail!("the row has no key"),
             (None, Some(flag)) => Key::Parsed(flag.clone().into()),
             (Some(Key::Parsed(own)), Some(flag)) if *own == *flag => {
-                Key::Parsed(flag.clone().into())
+                Key::Parsed(require_hash(flag.clone(), own.required_hash())?.into())
             }
             (Some(_), Some(_)) => bail!("the row's key contradicts --key"),
         };
@@ -126,18 +126,13 @@ impl Flags {
         let signature = signature().context("signature")?;
 
         let hash = row.text(Column::Hash)?.map(str::parse).transpose()?;
-        let (digest, hash) = self.digest(row, fill("hash", hash, self.hash)?)?;
-        Ok(Claim {
-            key,
-            digest,
-            hash,
-            signature,
-        })
+        let hash = fill("hash", hash, self.hash)?;
+        Claim::new(key, signature, self.signed(row)?, hash)
     }
 
     fn key(&self, text: &str, curve: Option<&Curve>) -> Result<Key> {
-        let point = if text.starts_with('{') || text.starts_with("-----") {
-            Point::decode(text.as_bytes(), curve)?
+        let key = if text.starts_with('{') || text.starts_with("-----") {
+            VerifyingKey::decode(text.as_bytes(), curve)?
         } else {
             let bytes = self.encoding.decode(text)?;
             match curve {
@@ -147,32 +142,27 @@ impl Flags {
                 _ => decode_binary_key(&bytes, curve)?,
             }
         };
-        Ok(Key::Parsed(self.policy.key(point)?.into()))
+        Ok(Key::Parsed(self.policy.key(key)?.into()))
     }
 
-    fn digest(&self, row: &Row<'_>, hash: Option<Hash>) -> Result<(Vec<u8>, Option<Hash>)> {
+    fn signed<'a>(&self, row: &'a Row<'_>) -> Result<Signed<'a>> {
         let cells = (
             row.text(Column::Digest)?,
             row.text(Column::Message)?,
             row.exact_text(Column::MessageText)?,
         );
-        let message = match cells {
-            (Some(text), None, None) => {
-                let digest = self.encoding.decode(text).context("digest")?;
-                check_digest(&digest, hash)?;
-                return Ok((digest, hash));
-            }
-            (None, Some(text), None) => self.encoding.decode(text).context("message")?,
-            (None, None, Some(text)) => text.into(),
+        let bytes = |text, name| self.encoding.decode(text).context(name);
+        Ok(match cells {
+            (Some(text), None, None) => Signed::Digest(bytes(text, "digest")?),
+            (None, Some(text), None) => Signed::Message(bytes(text, "message")?.into()),
+            (None, None, Some(text)) => Signed::Message(text.as_bytes().into()),
             // A blank is the empty message only where it cannot be a missing digest.
             (None, None, None) if row.has(Column::Digest) => bail!("the digest is empty"),
             (None, None, None) if row.has(Column::Message) || row.has(Column::MessageText) => {
-                vec![]
+                Signed::Message(vec![].into())
             }
             (None, None, None) => bail!("the row has no digest, message or message_text"),
             _ => bail!("the row has more than one of digest, message and message_text"),
-        };
-        let hash = hash.unwrap_or(DEFAULT_HASH);
-        Ok((hash.digest(&message), Some(hash)))
+        })
     }
 }

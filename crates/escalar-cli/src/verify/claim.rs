@@ -1,13 +1,15 @@
 //! Signatures that have been read, and their verdicts.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, bail, ensure};
 use escalar::Curve;
-use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey};
-use escalar::internal::BatchVerifier;
+use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey, verify_batch};
+use escalar::internal::{BatchVerifier, agreed_hash};
 
 use super::Verdict;
 
-/// For a message whose hash is not named.
+/// For a message whose hash is not named, by the user or by the key.
 pub const DEFAULT_HASH: Hash = Hash::Sha256;
 
 /// The keys whose tables all threads keep between them, at up to 80 KiB each.
@@ -15,14 +17,19 @@ const CACHED_KEYS: usize = 256;
 
 /// A row that could be read.
 pub struct Claim {
-    /// Who is said to have signed.
-    pub key: Key,
-    /// What was signed.
-    pub digest: Vec<u8>,
+    key: Key,
+    digest: Vec<u8>,
     /// The hash that made the digest, if it is known.
-    pub hash: Option<Hash>,
-    /// The signature.
-    pub signature: Signature,
+    hash: Option<Hash>,
+    signature: Signature,
+}
+
+/// What was signed.
+pub enum Signed<'a> {
+    /// Still to be hashed.
+    Message(Cow<'a, [u8]>),
+    /// Hashed already.
+    Digest(Vec<u8>),
 }
 
 /// A row's key.
@@ -44,6 +51,64 @@ impl Key {
 }
 
 impl Claim {
+    /// The `hash` that the user named, the key's `alg` and a digest's length must all agree.
+    pub fn new(
+        key: Key,
+        signature: Signature,
+        signed: Signed<'_>,
+        hash: Option<Hash>,
+    ) -> Result<Self> {
+        let (named, hash) = match &key {
+            Key::Parsed(key) => (hash, agreed_hash(key, hash)?),
+            Key::Encoded(..) => (hash, hash),
+        };
+        let (digest, hash) = match signed {
+            Signed::Message(message) => {
+                let hash = hash.unwrap_or(DEFAULT_HASH);
+                (hash.digest(&message), Some(hash))
+            }
+            Signed::Digest(digest) => {
+                // The key checks the length against its own hash.
+                check_digest(&digest, named)?;
+                (digest, hash)
+            }
+        };
+        Ok(Self {
+            key,
+            digest,
+            hash,
+            signature,
+        })
+    }
+
+    /// Its verdict, alone. With `low_s`, a high s is invalid.
+    pub fn judge(&self, low_s: bool) -> Verdict {
+        let result = match &self.key {
+            Key::Parsed(key) => key.verify_digest(&self.digest, &self.signature),
+            Key::Encoded(..) => verify_batch(&[self.item()]).remove(0),
+        };
+        self.verdict(result, low_s)
+    }
+
+    fn verdict(&self, result: Result<(), escalar::Error>, low_s: bool) -> Verdict {
+        let (curve, len) = (self.key.curve(), self.digest.len());
+        let mut reason = match Verdict::of(result, curve, &self.signature, low_s) {
+            Verdict::Invalid(reason) => reason,
+            verdict => return verdict,
+        };
+        // The wrong hash is the commonest cause.
+        match self.hash {
+            Some(hash) => reason += &format!(" (hash: {hash})"),
+            // ECDSA takes any length, but an odd one has probably lost some zeros.
+            None if len % 4 != 0 => reason += &format!(" (the digest has {len} bytes)"),
+            None => {}
+        }
+        if curve.name() == Some("SM2") {
+            reason += "; keys on SM2 nearly always sign with the SM2 scheme, which is not ECDSA";
+        }
+        Verdict::Invalid(reason)
+    }
+
     fn item(&self) -> Item<'_> {
         match &self.key {
             Key::Parsed(key) => Item::new(key, &self.digest, &self.signature),
@@ -53,7 +118,7 @@ impl Claim {
 }
 
 /// Refuses a digest that `hash` cannot have made.
-pub fn check_digest(digest: &[u8], hash: Option<Hash>) -> Result<()> {
+fn check_digest(digest: &[u8], hash: Option<Hash>) -> Result<()> {
     ensure!(!digest.is_empty(), "the digest is empty");
     match hash {
         Some(hash) if hash.output_len() != digest.len() => {
@@ -77,16 +142,7 @@ pub fn judge(verifier: &mut BatchVerifier, claims: &[Result<Claim>], low_s: bool
     let items: Vec<_> = claims.iter().flatten().map(Claim::item).collect();
     let mut results = verifier.verify(&items).into_iter();
     let verdict = |claim: &Result<Claim>| match claim {
-        Ok(claim) => {
-            let result = results.next().expect("each item has a result");
-            match Verdict::of(result, claim.key.curve(), &claim.signature, low_s) {
-                // ECDSA takes any length, but an odd one has probably lost some zeros.
-                Verdict::Invalid(reason) if claim.digest.len() % 4 != 0 => Verdict::Invalid(
-                    format!("{reason} (the digest has {} bytes)", claim.digest.len()),
-                ),
-                verdict => verdict.naming(claim.hash),
-            }
-        }
+        Ok(claim) => claim.verdict(results.next().expect("each item has a result"), low_s),
         Err(error) => Verdict::Error(format!("{error:#}")),
     };
     claims.iter().map(verdict).collect()

@@ -11,12 +11,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use escalar::ecdsa::{Signature, VerifyingKey};
-use escalar::internal::{Encoding, decode_text};
-use escalar::{Backend, Curve, Point};
+use escalar::internal::{Encoding, agreed_hash, decode_text, key_with_backend, read_any};
+use escalar::{Backend, Curve};
 
 use args::SignatureFormat;
 pub use args::Verify;
-use claim::{DEFAULT_HASH, check_digest};
+use claim::{Claim, DEFAULT_HASH, Key, Signed};
 pub use verdict::Verdict;
 
 use crate::args::Common;
@@ -44,12 +44,15 @@ pub fn run(args: &Verify, common: &Common, out: &mut Output) -> Result<Status> {
     let policy = Policy::new(args, common)?;
     let key = args.key.as_ref().map(|path| {
         files::decode("key", path, |file| {
-            policy.key(Point::decode(file, policy.curve.as_ref())?)
+            let key = VerifyingKey::decode(file, policy.curve.as_ref())?;
+            // A --hash that suits no row fails here, and not on every row.
+            agreed_hash(&key, args.hash)?;
+            policy.key(key)
         })
     });
     match (key.transpose()?, &args.signature, &args.batch) {
         (Some(key), Some(signature), _) => {
-            let verdict = one(args, &policy, &key, signature)?;
+            let verdict = one(args, &policy, key, signature)?;
             out.result(verdict.to_json(), &verdict)?;
             Ok(verdict.status())
         }
@@ -58,19 +61,19 @@ pub fn run(args: &Verify, common: &Common, out: &mut Output) -> Result<Status> {
     }
 }
 
-fn one(args: &Verify, policy: &Policy, key: &VerifyingKey, signature: &Path) -> Result<Verdict> {
+fn one(args: &Verify, policy: &Policy, key: VerifyingKey, signature: &Path) -> Result<Verdict> {
     let signature = files::decode("signature", signature, |file| {
         ensure!(!file.is_empty(), "it is empty");
         let parse = |bytes: &[u8]| policy.signature(key.curve(), bytes);
         Ok(match policy.text_encoding() {
             Some(encoding) => parse(&encoding.decode(&decode_text(file))?)?,
             None if policy.wrapping.is_some() => parse(file)?,
-            None => Encoding::read_any(file, parse)?,
+            None => read_any(file, parse)?,
         })
     })?;
     let (digest, hash) = match (&args.message, &args.digest) {
         (Some(path), None) => {
-            let hash = args.hash.unwrap_or(DEFAULT_HASH);
+            let hash = agreed_hash(&key, args.hash)?.unwrap_or(DEFAULT_HASH);
             let mut hasher = hash.hasher();
             let copied =
                 files::open(path).and_then(|mut message| io::copy(&mut message, &mut hasher));
@@ -81,14 +84,16 @@ fn one(args: &Verify, policy: &Policy, key: &VerifyingKey, signature: &Path) -> 
         (Some(_), Some(_)) => bail!("give a message or a digest, not both"),
         (None, None) => bail!("give a message file, or its digest with --digest"),
     };
-    check_digest(&digest, hash)?;
-    let verdict = Verdict::of(
-        key.verify_digest(&digest, &signature),
-        key.curve(),
-        &signature,
-        policy.low_s,
-    );
-    Ok(verdict.naming(hash))
+    let claim = Claim::new(
+        Key::Parsed(key.into()),
+        signature,
+        Signed::Digest(digest),
+        hash,
+    )?;
+    match claim.judge(policy.low_s) {
+        Verdict::Error(cause) => bail!(cause),
+        verdict => Ok(verdict),
+    }
 }
 
 impl Policy {
@@ -118,8 +123,8 @@ impl Policy {
         })
     }
 
-    fn key(&self, point: Point) -> Result<VerifyingKey> {
-        Ok(VerifyingKey::new(point.with_backend(self.backend)?)?)
+    fn key(&self, key: VerifyingKey) -> Result<VerifyingKey> {
+        Ok(key_with_backend(key, self.backend)?)
     }
 
     fn text_encoding(&self) -> Option<Encoding> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::AddAssign;
 
 use escalar::Curve;
-use escalar::ecdsa::{Hash, Signature};
+use escalar::ecdsa::Signature;
 use serde_json::{Value, json};
 
 use crate::output::{Status, note, printable};
@@ -66,16 +66,6 @@ impl Verdict {
             Self::Valid | Self::Skipped(_) => Status::Success,
             Self::Invalid(_) => Status::Invalid,
             Self::Error(_) => Status::BadInput,
-        }
-    }
-
-    /// The wrong hash is the commonest cause of an invalid signature, so the reason names it.
-    pub fn naming(self, hash: Option<Hash>) -> Self {
-        match (self, hash) {
-            (Self::Invalid(reason), Some(hash)) => {
-                Self::Invalid(format!("{reason} (hash: {hash})"))
-            }
-            (verdict, _) => verdict,
         }
     }
 

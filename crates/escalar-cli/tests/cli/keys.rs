@@ -273,3 +273,20 @@ fn slips_are_named_for_what_they_are() {
     verify_with(&point, &signature, &["--curve", "P-256", "-"]).is_valid();
     verify(&point, &signature).fails("needs its curve");
 }
+
+#[test]
+fn openssls_x962_and_wtls_curves() {
+    for (nid, name) in [
+        (Nid::X9_62_PRIME192V2, "prime192v2"),
+        (Nid::X9_62_PRIME192V3, "prime192v3"),
+        (Nid::X9_62_PRIME239V1, "prime239v1"),
+        (Nid::X9_62_PRIME239V2, "prime239v2"),
+        (Nid::X9_62_PRIME239V3, "prime239v3"),
+        (Nid::WAP_WSG_IDM_ECID_WTLS6, "secp112r1"),
+        (Nid::WAP_WSG_IDM_ECID_WTLS7, "secp160r2"),
+        (Nid::WAP_WSG_IDM_ECID_WTLS12, "P-224"),
+    ] {
+        let signer = Signer::new(nid);
+        verify_with(signer.pem(), signer.sign(MESSAGE), &["--curve", name, "-"]).is_valid();
+    }
+}

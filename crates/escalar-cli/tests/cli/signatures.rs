@@ -155,3 +155,46 @@ fn untidy_hex() {
     verify(signer.pem(), &hex(&signature)[1..]).fails("odd number of digits");
     verify_with(signer.pem(), &signature, &["--digest", "a:b"]).fails("odd number of digits");
 }
+
+#[test]
+fn spellings_of_hashes_and_keccak_apart_from_sha3() {
+    let signer = Signer::new(Nid::SECP256K1);
+    let with = |digest: &[u8], name| {
+        let (signature, folder) = (signer.sign_digest(digest).to_der().unwrap(), Folder::new());
+        verify_with(signer.pem(), signature, &["--hash", name, &folder.file("")])
+    };
+    for name in ["SHA2_384", "sha2-384", "SHA_384"] {
+        with(&openssl::sha::sha384(b""), name).is_valid();
+    }
+    // Ethereum's hash of an account without code (EIP-1052).
+    let keccak =
+        const_hex::decode("c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470")
+            .unwrap();
+    with(&keccak, "keccak256").is_valid();
+    with(&keccak, "sha3-256").is_invalid("SHA3-256");
+    with(&keccak, "keccak384").fails("the only Keccak hash");
+}
+
+#[test]
+fn a_failure_on_sm2_names_the_other_scheme() {
+    let signer = Signer::new(Nid::SM2);
+    verify(signer.pem(), [1; 64]).is_invalid("the SM2 scheme");
+}
+
+#[test]
+fn rustcryptos_encoding_is_openssls_der() {
+    use escalar::ecdsa::Signature;
+    use escalar::signature::SignatureEncoding;
+
+    // P-521's takes two bytes for its length.
+    for (curve, first) in [(P256, 0), (P256, 0x80), (Nid::SECP521R1, 1)] {
+        let der = Signer::new(curve)
+            .sign_until(|raw| raw[0] == first)
+            .to_der()
+            .unwrap();
+        assert_eq!(Signature::try_from(&der[..]).unwrap().to_bytes(), der);
+        assert!(Signature::try_from(&der[1..]).is_err());
+    }
+    let negative = Signature::new((-1).into(), 0.into());
+    assert_eq!(negative.to_bytes(), [0x30, 6, 2, 1, 0xff, 2, 1, 0]);
+}

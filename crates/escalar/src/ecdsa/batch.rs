@@ -7,8 +7,9 @@ use escalar_chain::internal::{Magnitude, magnitude};
 use escalar_field::Field;
 use escalar_field::words::padded;
 
-use super::key::{check_inputs, check_key, leftmost_bits, mismatch, prime_order};
+use super::key::{check_inputs, check_key, leftmost_bits, mismatch};
 use super::key_cache::KeyCache;
+use super::order::prime_order;
 use super::{Signature, VerifyingKey};
 use crate::batch::{deal, multiples};
 use crate::curve::Xy;
@@ -179,11 +180,15 @@ impl BatchVerifier {
                 digest,
                 signature,
             } = items[index];
-            let (point, tables) = match key {
-                Key::Parsed(key) => (Some(Ok(key.point())), key.tables.clone()),
-                Key::Encoded(..) => (decoded.next().map(Result::as_ref), None),
+            let (point, tables, hash) = match key {
+                Key::Parsed(key) => (
+                    Some(Ok(key.point())),
+                    key.tables.clone(),
+                    key.required_hash(),
+                ),
+                Key::Encoded(..) => (decoded.next().map(Result::as_ref), None, None),
             };
-            match (point, check_inputs(n, digest, signature)) {
+            match (point, check_inputs(n, hash, digest, signature)) {
                 (Some(Err(error)), _) => results[index] = Err(error.clone().within("key")),
                 (_, Err(error)) => results[index] = Err(error),
                 (point, Ok(())) => {

@@ -5,14 +5,16 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use der::Decode;
-use escalar_chain::internal::quoted;
 use x509_cert::name::Name;
 
 use super::{Hash, Signature, VerifyingKey};
-use crate::encoding::asn1::{CertificateParts, Item};
-use crate::encoding::text::{Encoding, decode_text};
+use crate::encoding::asn1::Item;
+use crate::encoding::charset::decode_text;
+use crate::encoding::hints::{self, Input};
+use crate::encoding::wrapping::unwrap_any;
+use crate::encoding::x509::{CertificateParts, Links};
 use crate::encoding::{check_size, key, pem};
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, error};
 use crate::{Curve, Point};
 
 /// An X.509 certificate, read only as far as its signature needs.
@@ -32,16 +34,19 @@ impl Certificate {
     ///
     /// # Errors
     ///
-    /// If it is not one.
+    /// If it is not one, or its two statements of the signature's algorithm differ. A revocation
+    /// list, a request or a PKCS #7 bundle is named as such.
     pub fn from_der(der: &[u8]) -> Result<Self> {
-        let item = Item::only(der)?;
-        key::refuse_other_keys(item)?;
-        let parts = CertificateParts::new(item)?;
-        let [inner, outer] = parts.algorithms.map(Item::algorithm);
-        let algorithm = inner?.0;
-        if algorithm != outer?.0 {
-            bail!("the certificate names two different signature algorithms");
+        let parts = Item::only(der).and_then(CertificateParts::new);
+        let parts = parts.map_err(|error| hints::explain(Input::Bytes, der, error))?;
+        // RFC 5280, Section 4.1.1.2. The outer one is not signed.
+        let [inner, outer] = parts.algorithms;
+        if inner.bytes != outer.bytes {
+            bail!(
+                "the certificate names two different signature algorithms, or their parameters differ"
+            );
         }
+        let (algorithm, _) = inner.algorithm()?;
         let name = |item: Item<'_>| match Name::from_der(item.bytes) {
             Ok(name) => name.to_string(),
             Err(_) => alloc::format!("#{}", const_hex::encode(item.bytes)),
@@ -60,41 +65,41 @@ impl Certificate {
             return vec![Err(error)];
         }
         let text = decode_text(file);
-        let is_der = Item::split(file)
-            .and_then(|(first, _)| CertificateParts::new(first))
-            .is_ok();
+        let is_der = Item::split(file).is_ok_and(|(first, _)| first.is_structure());
         if !is_der && pem::is_pem(&text) {
             return pem::blocks(&text)
                 .map(|block| Self::from_block(&block))
                 .collect();
         }
-        let bytes = Encoding::unwrap_any(file).unwrap_or(file.into());
+        let bytes = unwrap_any(file).unwrap_or(file.into());
         let mut certificates = Vec::new();
         let mut rest = &bytes[..];
-        loop {
+        let error = loop {
             match Item::split(rest) {
                 Ok((item, after)) if rest[0] == 0x30 => {
                     certificates.push(Self::from_der(item.bytes));
                     rest = after.trim_ascii_start();
                 }
-                Err(error) if rest.first() == Some(&0x30) => break certificates.push(Err(error)),
+                Err(error) if rest.first() == Some(&0x30) => break error,
                 _ => {
-                    break certificates
-                        .push(Err(crate::error::error!("not a certificate in PEM or DER")));
+                    let error = error!("not a certificate in PEM or DER");
+                    let error = hints::explain(Input::Text, text.as_bytes(), error);
+                    break hints::explain(Input::File, file, error);
                 }
             }
             if rest.is_empty() {
-                break;
+                return certificates;
             }
-        }
+        };
+        certificates.push(Err(hints::explain(Input::Bytes, rest, error)));
         certificates
     }
 
     fn from_block(block: &pem::Block<'_>) -> Result<Self> {
-        let der = block.der()?;
         if !block.is_certificate() {
-            bail!("expected a CERTIFICATE, found {}", quoted(block.label));
+            return Err(block.unexpected("a CERTIFICATE"));
         }
+        let der = block.der()?;
         // OpenSSL's trust settings follow the certificate.
         let trusted = block.label.starts_with("TRUSTED");
         Self::from_der(if trusted {
@@ -177,7 +182,7 @@ impl Certificate {
     /// # Errors
     ///
     /// If the signature is invalid or malformed, or its algorithm is not ECDSA with SHA-1, SHA-2
-    /// or SHA-3.
+    /// or SHA-3, or not the one that the issuer's key requires.
     pub fn verify(&self, issuer: &VerifyingKey) -> Result<()> {
         let Some(hash) = self.hash() else {
             bail!(
@@ -187,4 +192,9 @@ impl Certificate {
         };
         issuer.verify(hash, self.parts()?.signed.bytes, &self.signature()?)
     }
+}
+
+/// Its names and key identifiers. `prepare` maps a name's text to the form in which it is compared.
+pub fn links(certificate: &Certificate, prepare: fn(&str) -> String) -> Result<Links> {
+    Ok(certificate.parts()?.links(prepare))
 }

@@ -4,16 +4,17 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use escalar_chain::internal::unknown_name;
+use escalar_chain::internal::{same_name, unknown_name};
 use sha2::Digest;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 
 macro_rules! hashes {
     ($($variant:ident $name:literal $state:ty,)*) => {
         /// A hash function. Any goes with any curve: the leftmost bits of the digest count.
         ///
-        /// It parses from names such as `sha256`, `SHA-512/256` and `sha3-384`.
+        /// It parses from names such as `sha256`, `SHA-512/256` and `sha3-384`. Keccak-256 is
+        /// Ethereum's hash, which differs from SHA3-256 in its padding.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Hash {
@@ -73,6 +74,7 @@ hashes! {
     Sha3_256 "SHA3-256" sha3::Sha3_256,
     Sha3_384 "SHA3-384" sha3::Sha3_384,
     Sha3_512 "SHA3-512" sha3::Sha3_512,
+    Keccak256 "Keccak-256" sha3::Keccak256,
 }
 
 /// A hash in progress, for messages that do not fit in memory. With `std` it is an `io::Write`.
@@ -94,12 +96,9 @@ impl FromStr for Hash {
     fn from_str(name: &str) -> Result<Self> {
         fn letters(name: &str) -> impl Iterator<Item = u8> {
             // OpenSSL 3 says SHA2-256.
-            let prefix = name
-                .get(..5)
-                .filter(|start| start.eq_ignore_ascii_case("sha2-"));
-            let skip = move |(i, byte): &(usize, u8)| {
-                b"-_/ ".contains(byte) || prefix.is_some() && *i == 3
-            };
+            let has_family = name.get(..5).is_some_and(|start| same_name(start, "sha2-"));
+            let skip =
+                move |(i, byte): &(usize, u8)| b"-_/ ".contains(byte) || has_family && *i == 3;
             name.bytes()
                 .enumerate()
                 .filter(move |pair| !skip(pair))
@@ -110,6 +109,10 @@ impl FromStr for Hash {
             .find(|(_, known)| letters(known).eq(letters(name)))
         {
             Some((hash, _)) => Ok(*hash),
+            // The nearest names would be SHA-3's, which are other functions.
+            None if letters(name).take(6).eq(*b"keccak") => {
+                bail!("the only Keccak hash is keccak256; for another, give the digest")
+            }
             None => Err(unknown_name("hash", name, NAMES.iter().map(|(_, name)| *name)).into()),
         }
     }

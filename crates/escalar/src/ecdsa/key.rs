@@ -4,21 +4,22 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use escalar_chain::internal::{Magnitude, magnitude, to_bigint};
-use escalar_curve::form::Form;
 use escalar_field::words::padded;
 use escalar_field::{Field, MAX_WORDS};
 
+use super::algorithm::hash_of;
+use super::order::prime_order;
 use super::{Hash, Signature};
+use crate::encoding::public_key::PublicKey;
 use crate::encoding::{cose, jwk, key};
 use crate::engine::{KeyTables, Task};
 use crate::error::{Error, Result, bail};
-use crate::{Curve, Integer, Point};
+use crate::{Backend, Curve, Integer, Point};
 
 /// A validated ECDSA public key: a multiple of G, other than the identity, where G has prime order.
 ///
-/// It implements the `signature` crate's `Verifier`, `MultipartVerifier`, `DigestVerifier` and
-/// `PrehashVerifier`. The first two hash with SHA-256 unless [`VerifyingKey::with_hash`] says
-/// otherwise.
+/// A JWK or COSE key keeps its own limits: it is refused unless its `use`, `key_ops` and `alg` allow
+/// verifying with ECDSA, and its `alg` is then the [only hash](Self::required_hash) that it takes.
 ///
 /// ```
 /// use escalar::ecdsa::{Hash, Signature, VerifyingKey};
@@ -40,28 +41,49 @@ use crate::{Curve, Integer, Point};
 /// assert!(error.is_invalid_signature());
 /// # Ok::<(), escalar::Error>(())
 /// ```
+///
+/// # RustCrypto's traits
+///
+/// It implements the [`signature`] crate's `Verifier`, `MultipartVerifier`, `DigestVerifier` and
+/// `PrehashVerifier`. The first two use the hash of [`Self::with_hash`], or else of the key's `alg`,
+/// or else SHA-256. Generic code calls them as usual. On this type itself, `key.verify` and
+/// `key.verify_digest` are its own methods, so name the trait.
+///
+/// ```
+/// use escalar::ecdsa::{Signature, VerifyingKey};
+/// use escalar::signature::{Error, SignatureEncoding, Verifier};
+///
+/// fn check<S>(key: &impl Verifier<S>, message: &[u8], encoded: &[u8]) -> Result<(), Error>
+/// where
+///     S: SignatureEncoding,
+/// {
+///     let signature = S::try_from(encoded).map_err(|_| Error::new())?;
+///     key.verify(message, &signature)
+/// }
+///
+/// // RFC 6979, appendix A.2.5.
+/// let curve = escalar::Curve::named("P-256")?;
+/// let key = VerifyingKey::new(curve.parse_point(
+///     "0360fed4ba255a9d31c961eb74c6356d68c049b8923b61fa6ce669622e60f29fb6",
+/// )?)?;
+/// let signature = Signature::from_hex(
+///     &curve,
+///     "efd48b2aacb6a8fd1140dd9cd45e81d69d2c877b56aaf991c34d0ea84eaf3716
+///      f7cb1c942d657c41d436c7a1b6e29f65f3e900dbb9aff4064dc4ab2f843acda8",
+/// )?;
+/// check::<Signature>(&key, b"sample", &signature.to_bytes())?;
+/// assert!(check::<Signature>(&key, b"other", &signature.to_bytes()).is_err());
+///
+/// Verifier::verify(&key, b"sample", &signature)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct VerifyingKey {
     point: Point,
     pub(super) tables: Option<Arc<KeyTables>>,
-    pub(super) default_hash: Hash,
-}
-
-/// The order of the curve's generator, if ECDSA can use it.
-pub(super) fn prime_order(curve: &Curve) -> Result<&Integer> {
-    let parameters = curve.parameters();
-    if parameters.form != Form::Weierstrass {
-        bail!(
-            "ECDSA needs a weierstrass curve, and {} has the form {}",
-            curve.label(),
-            curve.form()
-        );
-    }
-    match (&parameters.generator, &parameters.order) {
-        (Some(_), Some(n)) if parameters.order_is_prime && *n != 2.into() => Ok(n),
-        (Some(_), Some(_)) => bail!("ECDSA needs a generator whose order n is an odd prime"),
-        _ => bail!("ECDSA needs a curve with a generator and its order (g=x,y and n=...)"),
-    }
+    /// What `with_hash` set.
+    pub(super) traits_hash: Option<Hash>,
+    required_hash: Option<Hash>,
 }
 
 /// Validates a point as a key. `times_n` is its multiple by n, if the caller has that already.
@@ -76,10 +98,22 @@ pub(super) fn check_key(point: &Point, n: &Integer, times_n: Option<Point>) -> R
 }
 
 /// All that a verification checks before its equation.
-pub(super) fn check_inputs(n: &Integer, digest: &[u8], signature: &Signature) -> Result<()> {
+pub(super) fn check_inputs(
+    n: &Integer,
+    required: Option<Hash>,
+    digest: &[u8],
+    signature: &Signature,
+) -> Result<()> {
     let in_range = |value: &Integer| !value.is_zero() && !value.is_negative() && value < n;
     if digest.is_empty() {
         bail!("the digest is empty");
+    }
+    if let Some(hash) = required.filter(|hash| hash.output_len() != digest.len()) {
+        bail!(
+            "the digest has {} bytes, but the key's alg is for {hash}, which makes {}",
+            digest.len(),
+            hash.output_len()
+        );
     }
     if !in_range(signature.r()) {
         return Err(Error::invalid("r is zero or not below the order"));
@@ -128,8 +162,14 @@ impl VerifyingKey {
         Ok(Self {
             point,
             tables: None,
-            default_hash: Hash::Sha256,
+            traits_hash: None,
+            required_hash: None,
         })
+    }
+
+    fn within_limits(PublicKey { point, algorithm }: PublicKey) -> Result<Self> {
+        let hash = algorithm?.map(|algorithm| hash_of(&algorithm, point.curve()));
+        require_hash(Self::new(point)?, hash.transpose()?)
     }
 
     /// Reads a point as [`Point::from_sec1`] does.
@@ -156,34 +196,35 @@ impl VerifyingKey {
     ///
     /// As for [`VerifyingKey::from_der`], and if there are more keys, or a private one.
     pub fn from_pem(text: &str) -> Result<Self> {
-        Self::new(key::from_pem(text, None)?)
+        Self::within_limits(key::from_pem(text, None)?)
     }
 
     /// Reads a JSON Web Key.
     ///
     /// # Errors
     ///
-    /// If it is not a valid public key of type `EC`.
+    /// If it is not a valid public key of type `EC`, or its limits forbid verifying with ECDSA.
     pub fn from_jwk(json: &str) -> Result<Self> {
-        Self::new(jwk::from_text(json, None)?)
+        Self::within_limits(jwk::from_text(json, None)?)
     }
 
     /// Reads a COSE key.
     ///
     /// # Errors
     ///
-    /// If it is not a valid public key of type `EC2`.
+    /// If it is not a valid public key of type `EC2`, or its limits forbid verifying with ECDSA.
     pub fn from_cose(cbor: &[u8]) -> Result<Self> {
-        Self::new(cose::from_bytes(cbor, None)?)
+        Self::within_limits(cose::from_bytes(cbor, None)?)
     }
 
     /// Reads a key in any form, as [`Point::decode`] does.
     ///
     /// # Errors
     ///
-    /// If it is not one valid key, on `curve` if that is given.
+    /// If it is not one valid key, on `curve` if that is given, or its limits forbid verifying
+    /// with ECDSA.
     pub fn decode(file: &[u8], curve: Option<&Curve>) -> Result<Self> {
-        Self::new(Point::decode(file, curve)?)
+        Self::within_limits(key::from_file(file, curve)?)
     }
 
     /// The key as a point.
@@ -194,6 +235,12 @@ impl VerifyingKey {
     /// Its curve.
     pub fn curve(&self) -> &Curve {
         self.point.curve()
+    }
+
+    /// The hash that the key's `alg` names, if it came from a JWK or COSE key that has one. Any other
+    /// hash, or a digest of another length, is then an error.
+    pub fn required_hash(&self) -> Option<Hash> {
+        self.required_hash
     }
 
     /// The same key with a table of 256 of its multiples (16 KiB at 256 bits), which clones share.
@@ -216,7 +263,7 @@ impl VerifyingKey {
     #[must_use]
     pub fn with_hash(self, hash: Hash) -> Self {
         Self {
-            default_hash: hash,
+            traits_hash: Some(hash),
             ..self
         }
     }
@@ -225,8 +272,9 @@ impl VerifyingKey {
     ///
     /// # Errors
     ///
-    /// If the signature is invalid.
+    /// If the signature is invalid, or the key [requires](Self::required_hash) another hash.
     pub fn verify(&self, hash: Hash, message: &[u8], signature: &Signature) -> Result<()> {
+        agreed_hash(self, Some(hash))?;
         let verdict = self.verify_digest(&hash.digest(message), signature);
         verdict.map_err(|reason| Error::invalid(alloc::format!("{reason} (hash: {hash})")))
     }
@@ -237,11 +285,12 @@ impl VerifyingKey {
     ///
     /// # Errors
     ///
-    /// If the signature is invalid, or the digest is empty.
+    /// If the signature is invalid, or the digest is empty or not as long as the
+    /// [required hash](Self::required_hash) makes it.
     pub fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
         let curve = self.curve();
         let n = prime_order(curve)?;
-        check_inputs(n, digest, signature)?;
+        check_inputs(n, self.required_hash, digest, signature)?;
         let [order, r, s] = [n, signature.r(), signature.s()].map(|value| magnitude(value).words);
         let (field, mut inverse) = (curve.scalars(order), [padded(s)]);
         field.reciprocals(&mut inverse);
@@ -258,6 +307,38 @@ impl VerifyingKey {
         let holds = curve.engine().x_is_congruent(&task, signature.r());
         holds.then_some(()).ok_or_else(mismatch)
     }
+}
+
+/// The hash that was `named`, or else the one that the key requires. They must not differ.
+pub fn agreed_hash(key: &VerifyingKey, named: Option<Hash>) -> Result<Option<Hash>> {
+    match (key.required_hash, named) {
+        (Some(required), Some(named)) if required != named => {
+            bail!("the key's alg is for {required}, which contradicts the hash {named}")
+        }
+        (required, named) => Ok(named.or(required)),
+    }
+}
+
+/// The key, limited to `hash` as by an `alg`.
+pub fn require_hash(key: VerifyingKey, hash: Option<Hash>) -> Result<VerifyingKey> {
+    Ok(VerifyingKey {
+        required_hash: agreed_hash(&key, hash)?,
+        ..key
+    })
+}
+
+/// The key with its limits, and without tables, on another back end.
+pub fn key_with_backend(key: VerifyingKey, backend: Backend) -> Result<VerifyingKey> {
+    Ok(VerifyingKey {
+        point: key.point.with_backend(backend)?,
+        tables: None,
+        ..key
+    })
+}
+
+/// [`VerifyingKey::decode`] for bytes that are not text.
+pub fn decode_binary_key(bytes: &[u8], curve: Option<&Curve>) -> Result<VerifyingKey> {
+    VerifyingKey::within_limits(key::from_binary(bytes, curve)?)
 }
 
 pub(super) fn leftmost_bits(digest: &[u8], bits: u64) -> [u64; MAX_WORDS] {

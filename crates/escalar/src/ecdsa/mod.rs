@@ -4,11 +4,13 @@
 //! [`is_invalid_signature`](crate::Error::is_invalid_signature) tells a wrong signature from input
 //! that could not be read.
 
+mod algorithm;
 pub(crate) mod batch;
-mod certificate;
+pub(crate) mod certificate;
 mod hash;
-mod key;
+pub(crate) mod key;
 mod key_cache;
+mod order;
 mod signature;
 mod traits;
 

@@ -3,15 +3,18 @@
 use der::Tag;
 use escalar_chain::internal::to_bigint;
 
-use super::key::prime_order;
+use super::order::prime_order;
 use crate::encoding::asn1::Item;
 use crate::encoding::check_size;
 use crate::encoding::text::Encoding;
+use crate::encoding::wrapping::read_any;
 use crate::error::{Result, bail};
 use crate::{Curve, Integer};
 
 /// An ECDSA signature (r, s). Their range is checked when it is verified, since it depends on the
 /// curve.
+///
+/// Its `SignatureEncoding` is strict DER, the one form that needs no curve.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     r: Integer,
@@ -107,7 +110,7 @@ impl Signature {
     /// If it holds no signature.
     pub fn decode(curve: &Curve, file: &[u8]) -> Result<Self> {
         check_size(file)?;
-        Encoding::read_any(file, |bytes| Self::from_bytes(curve, bytes))
+        read_any(file, |bytes| Self::from_bytes(curve, bytes))
     }
 
     /// r.

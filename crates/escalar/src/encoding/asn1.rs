@@ -57,16 +57,27 @@ impl<'a> Item<'a> {
         Ok(self.value)
     }
 
+    /// The items inside it, up to and including the first that is malformed.
+    pub(crate) fn contents(self) -> impl Iterator<Item = Result<Self>> {
+        let mut rest = self.value;
+        core::iter::from_fn(move || {
+            let bytes = Some(core::mem::take(&mut rest)).filter(|bytes| !bytes.is_empty())?;
+            Some(Self::split(bytes).map(|(item, after)| {
+                rest = after;
+                item
+            }))
+        })
+    }
+
     /// The first members of a SEQUENCE. No structure read here has 16.
     pub(crate) fn members(self) -> Result<Vec<Self>> {
-        let mut rest = self.expect(Tag::Sequence)?;
-        let mut members = Vec::new();
-        while !rest.is_empty() && members.len() < 16 {
-            let member;
-            (member, rest) = Self::split(rest)?;
-            members.push(member);
-        }
-        Ok(members)
+        self.expect(Tag::Sequence)?;
+        self.contents().take(16).collect()
+    }
+
+    /// Whether it is a SEQUENCE of several well-formed members, which text or a point hardly ever is.
+    pub(crate) fn is_structure(self) -> bool {
+        self.members().is_ok_and(|members| members.len() >= 2)
     }
 
     /// An OBJECT IDENTIFIER, in dotted form.
@@ -89,42 +100,5 @@ impl<'a> Item<'a> {
             [oid, parameters] => Ok((oid.oid()?, Some(parameters))),
             _ => bail!("bad DER: malformed algorithm identifier"),
         }
-    }
-}
-
-/// The parts of an X.509 certificate that its signature involves (RFC 5280, Section 4.1).
-pub(crate) struct CertificateParts<'a> {
-    pub signed: Item<'a>,
-    /// As stated inside the signed part, and outside it.
-    pub algorithms: [Item<'a>; 2],
-    pub issuer: Item<'a>,
-    pub subject: Item<'a>,
-    pub key: Item<'a>,
-    pub signature: Item<'a>,
-}
-
-impl<'a> CertificateParts<'a> {
-    pub(crate) fn new(certificate: Item<'a>) -> Result<Self> {
-        let [signed, outer_algorithm, signature] = certificate.members()?[..] else {
-            bail!("not a certificate");
-        };
-        let fields = signed.members()?;
-        // Version 1 leaves its version out.
-        let has_version = fields
-            .first()
-            .is_some_and(|first| first.tag.is_context_specific());
-        let [_serial, algorithm, issuer, _validity, subject, key, ..] =
-            fields[has_version.into()..]
-        else {
-            bail!("not a certificate: it has too few fields");
-        };
-        Ok(Self {
-            signed,
-            algorithms: [algorithm, outer_algorithm],
-            issuer,
-            subject,
-            key,
-            signature,
-        })
     }
 }

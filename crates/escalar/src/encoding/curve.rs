@@ -10,7 +10,8 @@ use escalar_curve::form::Form;
 use serde_json::Value;
 
 use super::asn1::Item;
-use super::text::decode_text;
+use super::charset::decode_text;
+use super::hints::{self, Input};
 use super::{check_size, json, number, pem};
 use crate::curve::{Claims, Parameters, Xy, by_oid, form_named};
 use crate::error::{Result, bail, error};
@@ -118,18 +119,25 @@ pub(crate) fn from_file(file: &[u8]) -> Result<Curve> {
     from_text(&text).map_err(|error| match is_spec {
         true => error,
         false => {
-            error!("not a curve file: expected EC PARAMETERS (PEM or DER), JSON, a name or a spec")
+            let error = error!(
+                "not a curve file: expected EC PARAMETERS (PEM or DER), JSON, a name or a spec"
+            );
+            hints::explain(
+                Input::File,
+                file,
+                hints::explain(Input::Text, text.as_bytes(), error),
+            )
         }
     })
 }
 
 fn from_der(der: &[u8]) -> Result<Curve> {
     let item = Item::only(der)?;
-    super::key::refuse_other_keys(item)?;
     if item.tag == Tag::ObjectIdentifier {
         return from_oid(item);
     }
-    let Explicit { p, a, b, g, n, h } = Explicit::new(item)?;
+    let Explicit { p, a, b, g, n, h } =
+        Explicit::new(item).map_err(|error| hints::explain(Input::Bytes, der, error))?;
     let equation = Claims::equation(Form::Weierstrass, &p, &[a, b])?;
     let claims = Claims {
         generator: Some(generator(Point::from_sec1(&equation, g))?),
@@ -180,9 +188,13 @@ pub(super) fn of_key(parameters: Option<Item<'_>>, given: Option<&Curve>) -> Res
     }
 }
 
-/// `given` if it is the key's curve, so that its back end and tables are used.
+/// `given` if it is the key's curve, so that its back end and tables are used. A key alone cannot
+/// choose a curve that nobody has vetted.
 pub(super) fn agreeing(of_key: Curve, given: Option<&Curve>) -> Result<Curve> {
     match given {
+        None if of_key.is_for_benchmarks_only() => bail!(
+            "the key names {of_key}, a curve for benchmarks only; to trust it, give that same curve"
+        ),
         None => Ok(of_key),
         Some(given) if *given == of_key => Ok(given.clone()),
         Some(given) => bail!("the key is on {}, not on {}", of_key.label(), given.label()),

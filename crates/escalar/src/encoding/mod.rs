@@ -1,15 +1,20 @@
 //! Curves, points, keys and certificates in the forms in which people bring them.
 
 pub(crate) mod asn1;
+pub(crate) mod charset;
 pub(crate) mod cose;
 pub(crate) mod curve;
+pub(crate) mod hints;
 pub(crate) mod json;
 pub(crate) mod jwk;
 pub(crate) mod key;
 pub(crate) mod number;
 pub(crate) mod pem;
 pub(crate) mod point;
+pub(crate) mod public_key;
 pub(crate) mod text;
+pub(crate) mod wrapping;
+pub(crate) mod x509;
 
 use crate::error::{Result, bail};
 

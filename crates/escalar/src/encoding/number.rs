@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use escalar_chain::internal::quoted;
 
@@ -33,6 +34,25 @@ pub(super) fn is_rewritten(text: &str) -> bool {
         }
         (None, None) => is_formatted(unsigned) && !is_digits(unsigned),
     }
+}
+
+/// Whether the text has the shape of `2024-01-05`, `5-1-24`, `2024-01`, `5-Jan` or `1/5/2024`, with
+/// or without a time after it. Some of these would pass for subtractions.
+fn is_date(text: &str) -> bool {
+    let date = text.split([' ', 'T']).next().unwrap_or(text);
+    let parts: Vec<&str> = date.split(['-', '/']).take(4).collect();
+    let is_name = |part: &&str| part.len() == 3 && part.chars().all(char::is_alphabetic);
+    let is_number = |part: &&str| is_digits(part) && matches!(part.len(), 1 | 2 | 4);
+    let is_month = |part: &str| matches!(part.parse(), Ok(1..=12u8));
+    let is_year = |part: &str| matches!(part.parse(), Ok(1900..=2099u16));
+    let is_padded = |part: &str| part.len() == 2 && part.starts_with('0');
+    parts.iter().all(|part| is_number(part) || is_name(part))
+        && match parts[..] {
+            [_, _] | [_, _, _] if parts.iter().any(is_name) => parts.iter().any(is_number),
+            [a, b] => is_padded(a) || is_padded(b) || is_year(a) && is_month(b),
+            [a, b, c] => (is_month(a) || is_month(b)) && (a.len() == 4 || c.len() > 1),
+            _ => false,
+        }
 }
 
 /// The digits of a rewritten number, if it shows them all and can be read in one way only.
@@ -68,6 +88,13 @@ fn exact_digits(text: &str) -> Option<String> {
 /// An integer or an expression, as a cell of a file holds it.
 pub fn from_file(text: &str) -> Result<Integer> {
     let text = text.trim();
+    if is_date(text) {
+        bail!(
+            "{} looks like a date, which a spreadsheet may have made of a number; save the column \
+             as text, or write a subtraction with spaces",
+            quoted(text)
+        );
+    }
     if !is_rewritten(text) {
         return Ok(text.parse()?);
     }

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use escalar_chain::internal::quoted;
 
+use super::hints::{self, Input, PRIVATE_KEY};
 use super::text::Encoding;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail, error};
 
 const BEGIN: &str = "-----BEGIN ";
 
@@ -23,10 +24,19 @@ impl Block<'_> {
         )
     }
 
+    /// The error for a block that is not what was `expected`.
+    pub(crate) fn unexpected(&self, expected: &str) -> Error {
+        let error = error!("expected {expected}, found {}", quoted(self.label));
+        match self.der() {
+            Ok(der) => hints::explain(Input::Bytes, &der, error),
+            Err(error) => error,
+        }
+    }
+
     /// The DER inside. A private key is refused unread.
     pub(crate) fn der(&self) -> Result<Vec<u8>> {
         if self.label.contains("PRIVATE KEY") {
-            return Err(super::key::private_key_error());
+            bail!("{PRIVATE_KEY}");
         }
         let Some(body) = self.body else {
             bail!("the PEM block {} has no END line", quoted(self.label));

@@ -6,6 +6,7 @@ use alloc::{format, vec};
 use escalar_chain::internal::{from_bigint, magnitude, to_bigint};
 use escalar_curve::form::Form;
 
+use super::hints::{self, Input};
 use super::text::Encoding;
 use crate::batch::deal;
 use crate::curve::{Maps, Xy};
@@ -59,7 +60,16 @@ pub(crate) fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Point> {
     })
 }
 
-/// The same for many, with their square roots in lanes.
+/// Only the encodings whose first byte says what follows, as in a SubjectPublicKeyInfo.
+pub(super) fn from_prefixed(curve: &Curve, bytes: &[u8]) -> Result<Point> {
+    let is_bare = bytes.len() == 2 * curve.parameters().coordinate_len() && !is_sec1(curve, bytes);
+    if is_bare || !matches!(bytes, [0 | 2..=4 | 6 | 7, ..]) {
+        bail!("the key's point is not SEC 1: it lacks the first byte 02, 03 or 04");
+    }
+    from_bytes(curve, bytes)
+}
+
+/// [`from_bytes`] for many, with their square roots in lanes.
 pub(crate) fn many_from_bytes(curve: &Curve, encodings: &[&[u8]]) -> Vec<Result<Point>> {
     let parsed: Vec<_> = encodings.iter().map(|bytes| parse(curve, bytes)).collect();
     let xs = parsed.iter().filter_map(|parsed| match parsed {
@@ -85,9 +95,7 @@ fn parse(curve: &Curve, bytes: &[u8]) -> Result<Parsed> {
     let len = curve.parameters().coordinate_len();
     let both = |xy: &[u8]| {
         let (x, y) = xy.split_at(len);
-        curve
-            .point(Integer::from_be_bytes(x), Integer::from_be_bytes(y))
-            .map(Parsed::Whole)
+        at(curve, &[x, y].map(Integer::from_be_bytes)).map(Parsed::Whole)
     };
     match *bytes {
         [0] => Ok(Parsed::Whole(curve.identity())),
@@ -112,15 +120,23 @@ fn parse(curve: &Curve, bytes: &[u8]) -> Result<Parsed> {
                 bytes.len()
             )
         }
-        _ => bail!(
-            "a point on {} takes {} bytes (compressed), {} (uncompressed) or {} (bare x and y), not {}",
-            curve.label(),
-            len + 1,
-            2 * len + 1,
-            2 * len,
-            bytes.len()
-        ),
+        _ => {
+            let error = error!(
+                "a point on {} takes {} bytes (compressed), {} (uncompressed) or {} (bare x and y), not {}",
+                curve.label(),
+                len + 1,
+                2 * len + 1,
+                2 * len,
+                bytes.len()
+            );
+            Err(hints::explain(Input::Bytes, bytes, error))
+        }
     }
+}
+
+fn at(curve: &Curve, coordinates: &[Integer]) -> Result<Point> {
+    let point = curve.point_at(coordinates.iter().cloned());
+    point.map_err(|error| hints::explain_coordinates(curve, coordinates, error))
 }
 
 fn parse_on_other_form(curve: &Curve, bytes: &[u8]) -> Result<Parsed> {
@@ -314,11 +330,6 @@ fn read_text(curve: &Curve, text: &str, integer: fn(&str) -> Result<Integer>) ->
         Ok(from_bigint(&(to_bigint(&value) + to_bigint(curve.prime()))))
     };
     // One more than any form has is enough to refuse.
-    curve.point_at(
-        parts
-            .into_iter()
-            .take(4)
-            .map(coordinate)
-            .collect::<Result<Vec<_>>>()?,
-    )
+    let coordinates = parts.into_iter().take(4).map(coordinate);
+    at(curve, &coordinates.collect::<Result<Vec<_>>>()?)
 }

@@ -2,6 +2,7 @@
 //!
 //! It needs `rustc`, `cc`, `go` and `python3`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -235,4 +236,120 @@ fn users_text_stays_out_of_code() {
         let code = emit(&file.parse().unwrap(), language, &name("f"), &name("main")).unwrap();
         assert!(!code.contains("boom"));
     }
+}
+
+/// The distinct words of `text` that could be names.
+fn words(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words
+        .filter(|word| word.parse::<Identifier>().is_ok())
+        .collect()
+}
+
+fn doubling(language: Language, function: &str, package: &str) -> Option<String> {
+    let chain = store(&"binary".parse().unwrap(), &integers("2")).unwrap();
+    emit(&chain, language, &name(function), &name(package)).ok()
+}
+
+/// The code for each word of `text` that is not refused, among them the generated code's own words.
+fn accepted(language: Language, text: &str) -> Vec<String> {
+    let text = format!("{text} {}", doubling(language, "multiply", "main").unwrap());
+    let codes = words(&text)
+        .into_iter()
+        .filter_map(|word| doubling(language, word, "main"));
+    let codes: Vec<_> = codes.collect();
+    assert!(codes.len() > 20, "ordinary words are names");
+    codes
+}
+
+#[test]
+fn any_word_of_the_c_headers_is_refused_or_compiles() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |file: &str, text: &str| std::fs::write(folder.path().join(file), text).unwrap();
+    let headers = [
+        "assert", "ctype", "limits", "math", "stddef", "stdint", "stdio", "stdlib", "string",
+    ];
+    let headers = headers
+        .map(|header| format!("#include <{header}.h>\n"))
+        .concat();
+    write("headers.c", &headers);
+    write("empty.c", "");
+    let text = run(folder.path(), "cc -std=c11 -E -P -dD headers.c")
+        + &run(folder.path(), "cc -E -dM empty.c")
+        + " asm typeof alloca index main nullptr";
+    let code = "typedef struct { int x; } point; void point_dbl(point *r, const point *a);\n"
+        .to_owned()
+        + &accepted(Language::C, &text).concat();
+    write("alone.c", &code);
+    write("with_headers.c", &(headers + &code));
+    run(folder.path(), "cc -Wall -Werror -fsyntax-only alone.c");
+    run(
+        folder.path(),
+        "cc -std=c11 -Wall -Werror -fsyntax-only with_headers.c",
+    );
+}
+
+#[test]
+fn any_word_of_gos_universe_is_refused_or_compiles() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |file: &str, text: &str| std::fs::write(folder.path().join(file), text).unwrap();
+    let root = run(folder.path(), "go env GOROOT");
+    let source = |file| std::fs::read_to_string(Path::new(root.trim()).join(file)).unwrap();
+    let builtin = source("src/builtin/builtin.go");
+    let text = format!("{builtin} {} init main", source("src/go/token/token.go"));
+    let codes = accepted(Language::Go, &text)
+        .concat()
+        .replace("package main", "");
+    let rest = "type Point struct{ x int }\nfunc pointDbl(r, a *Point) {}\nfunc main() {}\n";
+    write("main.go", &format!("package main\n{rest}{codes}"));
+    run(folder.path(), "go build main.go");
+
+    // These would compile, but hide the predeclared name from the rest of the package.
+    let declared = builtin
+        .lines()
+        .filter_map(|line| line.strip_prefix("func ").or(line.strip_prefix("type ")));
+    let declared: Vec<_> = declared
+        .filter_map(|line| line.split([' ', '(', '[']).next())
+        .collect();
+    assert!(declared.contains(&"len") && declared.contains(&"uint64"));
+    for word in declared
+        .into_iter()
+        .filter(|word| word.starts_with(char::is_lowercase))
+    {
+        assert_eq!(doubling(Language::Go, word, "curve"), None);
+        assert!(doubling(Language::Go, "f", word).is_some());
+    }
+    for package in ["func", "init", "documentation"] {
+        assert_eq!(doubling(Language::Go, "f", package), None);
+        assert!(doubling(Language::Rust, "f", package).is_some());
+    }
+    assert!(doubling(Language::Go, "main", "curve").is_some());
+}
+
+#[test]
+fn pythons_keywords_and_built_in_functions_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        "import builtins, keyword\nprint(*keyword.kwlist, *filter(str.islower, dir(builtins)))";
+    std::fs::write(folder.path().join("list.py"), script).unwrap();
+    let listed = run(folder.path(), "python3 list.py");
+    assert!(words(&listed).is_superset(&["lambda", "pow"].into()));
+    for word in words(&listed) {
+        assert_eq!(doubling(Language::Python, word, "main"), None);
+    }
+}
+
+#[test]
+fn any_word_that_rust_knows_is_refused_or_compiles() {
+    let folder = tempfile::tempdir().unwrap();
+    let text =
+        "main drop Some None Ok Err union gen try self Self crate raw safe macro_rules u8 std";
+    let rest = "pub struct Point(u8); fn point_dbl(a: &Point) -> Point { Point(a.0) }
+        fn main() { let _: Option<Result<u8, u8>> = Some(Ok(1)); drop(None::<Point>); }";
+    let code = rest.to_owned() + &accepted(Language::Rust, text).concat();
+    std::fs::write(folder.path().join("main.rs"), code).unwrap();
+    run(
+        folder.path(),
+        "rustc --edition 2024 --emit metadata main.rs",
+    );
 }

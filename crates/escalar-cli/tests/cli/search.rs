@@ -166,6 +166,8 @@ fn what_cannot_be_shown_is_found_before_the_search() {
         ),
         ("--emit python --name lambda", "lambda is taken in Python"),
         ("--emit c --name point_dbl", "point_dbl is taken"),
+        ("--emit go --name init", "init is taken in Go"),
+        ("--emit c --name asm", "asm is taken in C: it is a keyword"),
         ("--emit go --package func", "func is taken"),
         ("--curve P-256 --coords inverted", "inverted"),
     ] {

@@ -1,15 +1,16 @@
 //! A chain as straight-line code, against point operations that the user supplies.
 
+mod names;
+
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use escalar_chain::StoredChain;
-use escalar_chain::internal::{
-    Instruction, Operation, Routine, contents, quoted, same_name, unknown_name,
-};
+use escalar_chain::internal::{Instruction, Operation, Routine, contents, same_name, unknown_name};
 
 use crate::abridged;
+pub use names::Identifier;
 
 const INPUTS: [&str; 2] = ["p", "q"];
 
@@ -40,40 +41,6 @@ impl Language {
         }
     }
 
-    /// Whether it is a keyword, or a name that the code uses for something else.
-    fn reserves(self, name: &str) -> bool {
-        let words = match self {
-            Self::Rust => {
-                "Point Self abstract as async await become box break const continue crate do dyn \
-                 else enum extern false final fn for gen if impl in let loop macro match mod move \
-                 mut override priv pub ref return self static struct super trait true try type \
-                 typeof unsafe unsized use virtual where while yield"
-            }
-            Self::C => {
-                "point auto bool break case char const continue default do double else enum extern \
-                 false float for goto if inline int long main register restrict return short signed \
-                 sizeof static struct switch true typedef union unsigned void volatile while"
-            }
-            Self::Go => {
-                "Point break case chan const continue default defer else fallthrough for func go \
-                 goto if import interface map package range return select struct switch type var"
-            }
-            Self::Python => {
-                "False None True and as assert async await break class continue def del elif else \
-                 except finally for from global if import in is lambda nonlocal not or pass raise \
-                 return try while with yield"
-            }
-        };
-        let operations = Operation::ALL
-            .map(Operation::name)
-            .into_iter()
-            .chain(["sub", "neg"]);
-        words.split(' ').any(|word| word == name)
-            || operations
-                .map(|one| self.function(one))
-                .any(|own| own == name)
-    }
-
     /// How the user declares it.
     fn signature(self, operation: &str, operands: usize) -> String {
         let function = self.function(operation);
@@ -101,24 +68,6 @@ impl FromStr for Language {
         let found = Self::ALL.iter().find(|(name, _)| same_name(name, text));
         let unknown = || unknown_name("language", text, Self::ALL.map(|(name, _)| name));
         found.map(|&(_, language)| language).ok_or_else(unknown)
-    }
-}
-
-/// A name that all four languages can read as one word.
-#[derive(Clone, Debug)]
-pub struct Identifier(String);
-
-impl FromStr for Identifier {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        ensure!(
-            text.starts_with(|c: char| c.is_ascii_alphabetic())
-                && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'),
-            "{} is not a letter followed by letters, digits and underscores",
-            quoted(text)
-        );
-        Ok(Self(text.into()))
     }
 }
 
@@ -330,12 +279,7 @@ pub fn emit(
     if stored.scalars().len() > INPUTS.len() {
         bail!("generated code takes one scalar or two");
     }
-    for word in std::iter::once(name).chain((language == Language::Go).then_some(package)) {
-        ensure!(
-            !language.reserves(word),
-            "the name {word} is taken in {language:?}"
-        );
-    }
+    names::check(language, name, package)?;
     let body = Body::new(&contents(stored).whole_routine())?;
     let marker = if language == Language::Python {
         "#"

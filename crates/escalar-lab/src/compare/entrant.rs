@@ -50,7 +50,8 @@ impl Entrant {
     }
 
     /// Reads chain files that follow one another, or a JSON list of them. Where several methods
-    /// have the same scalars, each is an entrant. `fallback` names chains with no one method.
+    /// have the same scalars, each is an entrant. Where no two chains have, they are one
+    /// entrant, whose name says that it is a mix. `fallback` names chains with no one method.
     pub fn from_json(text: &str, fallback: &str) -> Result<Vec<Self>> {
         let all = chains_from_json(text)?;
         ensure!(!all.is_empty(), "there are no chains");
@@ -74,7 +75,8 @@ impl Entrant {
             .collect();
         let scalars: BTreeSet<_> = all.iter().map(StoredChain::scalars).collect();
         if names.len() > 1 && scalars.len() == all.len() {
-            return Ok(vec![entrant("", all.clone())]);
+            let name = format!("{} methods mixed, in {fallback}", names.len());
+            return Ok(vec![entrant(&name, all.clone())]);
         }
         ensure!(
             names.len() <= MOST_NAMES,

@@ -5,6 +5,7 @@
 pub mod accounting;
 pub mod compare;
 pub mod emit;
+mod interval;
 mod plot;
 pub mod reproduce;
 pub mod sample;

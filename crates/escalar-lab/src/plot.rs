@@ -8,6 +8,7 @@ use plotters::prelude::*;
 use plotters::series::DashedLineSeries;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::interval::Interval;
 use crate::sheet::{plain, trimmed};
 
 /// Coordinates are whole numbers, so a chart is drawn at twice the size at which it is shown.
@@ -53,6 +54,8 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(crate) struct Series {
     name: String,
     points: Vec<(f64, f64)>,
+    /// Half of each point's error bar, if they have any.
+    margins: Vec<f64>,
     is_reference: bool,
 }
 
@@ -61,6 +64,7 @@ impl Series {
         Self {
             name: name.into(),
             points: points.into_iter().collect(),
+            margins: Vec::new(),
             is_reference: false,
         }
     }
@@ -72,6 +76,45 @@ impl Series {
             .zip(0..)
             .filter(|(value, _)| !value.is_nan());
         Self::new(name, points.map(|(value, row)| (value, -f64::from(row))))
+    }
+
+    /// For [`lines`]: measured values, with error bars.
+    pub fn measured(
+        name: impl Into<String>,
+        points: impl IntoIterator<Item = (f64, Interval)>,
+    ) -> Self {
+        let points = points.into_iter().map(|(x, y)| ((x, y.mean), y.margin));
+        let (points, margins): (Vec<_>, _) = points.unzip();
+        Self {
+            margins,
+            ..Self::new(name, points)
+        }
+    }
+
+    /// For [`dots`]: a measured value for each row, with error bars.
+    pub fn measured_rows(
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = Interval>,
+    ) -> Self {
+        let (means, margins): (Vec<_>, _) =
+            values.into_iter().map(|own| (own.mean, own.margin)).unzip();
+        Self {
+            margins,
+            ..Self::of_rows(name, means)
+        }
+    }
+
+    /// The two ends of each error bar. In a chart of rows, the values run from left to right.
+    fn bars(&self, in_rows: bool) -> impl Iterator<Item = [(f64, f64); 2]> + Clone {
+        (self.points.iter().zip(&self.margins)).map(move |(&(x, y), margin)| {
+            [-margin, *margin].map(|reach| {
+                if in_rows {
+                    (x + reach, y)
+                } else {
+                    (x, y + reach)
+                }
+            })
+        })
     }
 
     /// Dashed, in the colour of the series before it.
@@ -167,7 +210,15 @@ fn draw(
     let row_height = LINE.max(16 * series.len() as u32 + 14);
     let height = rows.map_or(720, |rows| 130 + row_height * rows.len() as u32);
     let left = rows.map_or(140, |rows| width_of(rows.iter()) + 50);
-    let points = || series.iter().flat_map(|series| &series.points);
+    let points = || {
+        let ends = series
+            .iter()
+            .flat_map(|series| series.bars(rows.is_some()).flatten());
+        series
+            .iter()
+            .flat_map(|series| series.points.clone())
+            .chain(ends)
+    };
     let xs = span(points().map(|point| point.0));
     // Dots get a stem from zero, unless showing zero would squeeze them together.
     let has_stems = rows.is_some() && xs.start < 0.5 * xs.end;
@@ -233,12 +284,20 @@ fn draw(
         let lane = rows.map_or(0, |_| 16 * i as i32 - 8 * (series.len() as i32 - 1));
         let places = own.points.iter().map(|point| chart.backend_coord(point));
         let places: Vec<_> = places.map(|(x, y)| (x, y + lane)).collect();
-        for &(x, y) in places.iter().filter(|_| has_stems) {
+        // A stem would hide an error bar.
+        for &(x, y) in places
+            .iter()
+            .filter(|_| has_stems && own.margins.is_empty())
+        {
             let zero = chart.backend_coord(&(0.0, 0.0)).0;
             area.draw(&PathElement::new(
                 [(zero, y), (x, y)],
                 pen.colour().stroke_width(3),
             ))?;
+        }
+        for ends in own.bars(rows.is_some()) {
+            let ends = ends.map(|end| chart.backend_coord(&end));
+            pen.draw_bar(&area, ends.map(|(x, y)| (x, y + lane)))?;
         }
         pen.draw(&area, &places, &places)?;
         if legend > 0 {
@@ -278,6 +337,16 @@ impl Pen {
         PALETTE[self.style % PALETTE.len()]
     }
 
+    /// An error bar, with a cap across each end.
+    fn draw_bar(&self, area: &Area<'_>, ends: [(i32, i32); 2]) -> Result<()> {
+        let (dx, dy) = if self.has_line { (7, 0) } else { (0, 7) };
+        let path = ends.map(|(x, y)| [(x, y), (x - dx, y - dy), (x + dx, y + dy), (x, y)]);
+        Ok(area.draw(&PathElement::new(
+            path.concat(),
+            self.colour().stroke_width(2),
+        ))?)
+    }
+
     fn draw(&self, area: &Area<'_>, path: &[(i32, i32)], marks: &[(i32, i32)]) -> Result<()> {
         let colour = self.colour();
         let (stroke, path) = (colour.stroke_width(3), path.iter().copied());
@@ -302,5 +371,32 @@ impl Pen {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_bar_is_drawn_and_the_axis_reaches_its_end() {
+        let wide = Interval {
+            mean: 1.0,
+            margin: 60.0,
+        };
+        let bar = r##"stroke="#0072B2" stroke-width="2""##;
+        let points = [(0.0, wide), (1.0, wide)];
+        for svg in [
+            lines(["x", "y"], &[Series::measured("a", points)]),
+            dots(
+                "x",
+                &["a".into(), "b".into()],
+                &[Series::measured_rows("a", [wide; 2])],
+            ),
+        ] {
+            let svg = svg.unwrap();
+            assert_eq!(svg.matches(bar).count(), 2);
+            assert!(svg.lines().any(|line| line == "60"), "{svg}");
+        }
     }
 }

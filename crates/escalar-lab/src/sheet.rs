@@ -68,7 +68,7 @@ impl Sheet {
         let line = |tag: &str, row: &Vec<String>| {
             let cells = row.iter().enumerate().map(|(i, cell)| {
                 let class = if i < self.labels { " class=label" } else { "" };
-                format!("<{tag}{class}>{}</{tag}>", html(cell))
+                format!("<{tag}{class}>{}</{tag}>", wrappable(cell))
             });
             format!("<tr>{}</tr>\n", cells.collect::<String>())
         };
@@ -117,6 +117,11 @@ pub(crate) fn html(text: &str) -> String {
         ('"', "&quot;"),
     ];
     (entities.iter()).fold(plain(text), |text, (c, entity)| text.replace(*c, entity))
+}
+
+/// The same, where a long spec may break after a colon or a comma.
+pub(crate) fn wrappable(text: &str) -> String {
+    html(text).replace(':', ":<wbr>").replace(',', ",<wbr>")
 }
 
 fn latex(text: &str) -> String {

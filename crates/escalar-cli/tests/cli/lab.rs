@@ -102,6 +102,22 @@ fn given_chains_run_beside_ours_on_their_scalars() {
 }
 
 #[test]
+fn chains_of_several_methods_on_other_scalars_are_called_a_mix() {
+    let methods = |text: String| {
+        let args = [
+            "compare", "--json", "--costs", "di06", "--chains", "-", "jsf",
+        ];
+        run_with_input(&args, text).column("method")
+    };
+    let first = chains("hbtjf", &["5 6", "7 8"]);
+    assert_eq!(methods(first.clone()), ["jsf", "hbtjf"]);
+    assert_eq!(
+        methods(first + &chains("rhbtjf", &["9 10"])),
+        ["jsf", "2 methods mixed, in given chains"]
+    );
+}
+
+#[test]
 fn bad_input_is_named() {
     for (line, cause) in [
         ("compare --costs di06 wnfa", "nearest: wnaf"),
@@ -204,6 +220,9 @@ fn reproduce_writes_its_two_files() {
         results
             .contains("\nCT13,Table III,exact_division,base=3;word=12,,inverse,2731,2731,agrees\n")
     );
+    // Table X only adds up the paper's own costs, in eight cells.
+    assert_eq!(summary["status"]["recomputed"], 8);
+    assert!(results.contains("shape=Jacobian;points=3,,table_cost_M,49.4,49.4,recomputed\n"));
     assert!(
         fs::read_to_string(out.join("report.html"))
             .unwrap()

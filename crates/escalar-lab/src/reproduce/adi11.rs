@@ -4,13 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, bail};
 use escalar::{Integer, Method, Multiplier};
-use escalar_chain::internal::{Analysis, Fraction, Table, store};
+use escalar_chain::internal::{Analysis, Fraction, Table, Workload, store};
 use num_traits::ToPrimitive;
 
-use super::{Ours, Published, Run, extremes};
+use super::{Ours, Published, Run, saving, verdicts};
 use crate::compare::time::{Job, tables, whole};
 use crate::compare::{Entrant, bound};
+use crate::interval::Interval;
 use crate::plot::{self, Series};
+use crate::sample::{Draw, Estimate};
+use crate::sheet::{Sheet, with_error};
 use crate::staircase::staircase;
 use crate::timing::race;
 
@@ -25,15 +28,28 @@ const PAIRS: [[&str; 2]; 4] = [
     ["jsf", "rhbtjf"],
 ];
 
-/// Microseconds by shape, size and spec.
+/// One repeat's microseconds, by shape, size and spec.
 struct Times(HashMap<(&'static str, u64, String), f64>);
 
 impl Times {
+    /// The time of the cell's method, over that of the method that it stands against.
     fn ratio(&self, cell: &Published) -> Result<f64> {
         let (shape, bits) = (cell.text("shape"), cell.length()?);
         Ok(self.0[&(shape, bits, cell.spec())]
             / self.0[&(shape, bits, cell.text("against").into())])
     }
+}
+
+fn mean_over(cells: &[&Published], value: impl Fn(&Published) -> Result<f64>) -> Result<f64> {
+    Ok(cells.iter().map(|cell| value(cell)).sum::<Result<f64>>()? / cells.len() as f64)
+}
+
+fn over_repeats(times: &[Times], value: impl Fn(&Times) -> Result<f64>) -> Result<Interval> {
+    times
+        .iter()
+        .map(value)
+        .collect::<Result<Vec<_>>>()
+        .map(Interval::of)
 }
 
 fn timed_cells() -> impl Iterator<Item = &'static Published> {
@@ -44,29 +60,20 @@ fn scalars_of(method: &Method) -> usize {
     Entrant::scalars_for(&[Entrant::Method(method.clone())])
 }
 
-fn measure(run: &Run<'_>) -> Result<Times> {
+fn measure(run: &Run<'_>, seed: u64) -> Result<Times> {
     let specs: BTreeSet<String> = timed_cells()
         .flat_map(|cell| [cell.spec(), cell.text("against").into()])
         .collect();
     let mut times = HashMap::new();
-    for (i, (shape, bits)) in SHAPES
+    for (shape, bits) in SHAPES
         .into_iter()
         .flat_map(|shape| SIZES.map(|bits| (shape, bits)))
-        .enumerate()
     {
         let curve = run.curve(&format!(
             "{}{bits}",
             if shape == "3DIK" { "adi11-p" } else { "P-" }
         ))?;
-        (run.progress)(i as f64 / 10.0, &format!("timing on {curve}"));
-        let jobs = |scalars| {
-            Job::random(
-                &curve,
-                scalars,
-                run.settings.pick(128, 16),
-                run.settings.seed,
-            )
-        };
+        let jobs = |scalars| Job::random(&curve, scalars, run.settings.timed_cases(), seed);
         let (jobs, multiplier) = ([jobs(1)?, jobs(2)?], Multiplier::new(&curve));
         let mut contenders = Vec::new();
         for spec in &specs {
@@ -99,6 +106,11 @@ fn measure(run: &Run<'_>) -> Result<Times> {
     Ok(Times(times))
 }
 
+/// That of interleaving is that of each scalar's wNAF.
+fn analysis(spec: &str) -> Result<Analysis> {
+    Ok(Analysis::of(&spec.replace("interleave", "wnaf").parse()?)?)
+}
+
 fn density(cell: &Published) -> Result<Ours> {
     let spec = cell.spec();
     let method: Method = spec.parse()?;
@@ -108,13 +120,12 @@ fn density(cell: &Published) -> Result<Ours> {
         return Ok((tables.iter().map(Table::points).sum::<usize>() as f64).into());
     }
     // Interleaving adds for each scalar's own wNAF.
-    let (analysis, copies) = match spec.strip_prefix("interleave") {
-        Some(width) => (
-            Analysis::of(&format!("wnaf{width}").parse()?)?,
-            scalars as f64,
-        ),
-        None => (Analysis::of(&method)?, 1.0),
+    let copies = if spec.starts_with("interleave") {
+        scalars as f64
+    } else {
+        1.0
     };
+    let analysis = analysis(&spec)?;
     let exact = |share: Fraction| Ours {
         text: share.to_string(),
         ..share.to_f64().unwrap_or(f64::NAN).into()
@@ -133,10 +144,97 @@ fn density(cell: &Published) -> Result<Ours> {
     })
 }
 
+/// The digits of each base in the forms of Tables 1, 3 and 4, by analysis and by recoding.
+fn digits_per_base(run: &mut Run<'_>) -> Result<()> {
+    let draw = run.for_figure(256);
+    let mut sheet = Sheet::new(
+        format!(
+            "The digits of each base in Tables 1, 3 and 4, for scalars of {} bits. The analysis \
+             gives digits per bit of an endless scalar, and is multiplied by that size. Beside it \
+             are the doublings and triplings counted on {} recodings. The leading \
+             digits cost none.",
+            draw.bits, draw.cases
+        ),
+        1,
+        &[
+            "form",
+            "base-2 digits",
+            "doublings",
+            "base-3 digits",
+            "triplings",
+        ],
+    );
+    let cells = Published::of("ADI11").filter(|cell| cell.quantity.starts_with("base2_columns"));
+    for spec in cells.map(Published::spec) {
+        let (method, analysis): (Method, _) = (spec.parse()?, analysis(&spec)?);
+        let sample = Draw {
+            scalars: scalars_of(&method),
+            ..draw
+        }
+        .sample()?;
+        let mut counts = Vec::new();
+        for case in sample.cases() {
+            let chain = method.recode(case)?;
+            counts.push([2, 3].map(|base| chain.scalings(base) as f64));
+        }
+        let mut row = vec![method.to_string()];
+        for (i, base) in [2, 3].into_iter().enumerate() {
+            let digits = analysis.per_bit(&analysis.p_base(base)) * draw.bits as f64;
+            let counted = Estimate::of(counts.iter().map(|counts| counts[i]));
+            row.extend([format!("{digits:.1}"), with_error(counted, 2)]);
+        }
+        sheet.rows.push(row);
+    }
+    run.sheet(sheet);
+    Ok(())
+}
+
+/// Draws one shape's times, and says how they came out.
+fn compare_times(run: &mut Run<'_>, times: &[Times], shape: &str, tables: &str) -> Result<String> {
+    let (mut series, mut all, mut savings) = (Vec::new(), Vec::new(), Vec::new());
+    for [rival, hybrid] in PAIRS {
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        for cell in timed_cells().filter(|cell| {
+            [cell.text("shape"), &cell.spec(), cell.text("against")] == [shape, rival, hybrid]
+        }) {
+            let bits = cell.length()? as f64;
+            ours.push((bits, over_repeats(times, |times| times.ratio(cell))?));
+            theirs.push((bits, cell.number()?));
+            savings.push(over_repeats(times, |times| {
+                Ok(saving(1.0, times.ratio(cell)?))
+            })?);
+            all.push(cell);
+        }
+        series.push(Series::measured(format!("{rival} / {hybrid}"), ours));
+        series.push(Series::new("published", theirs).reference());
+    }
+    run.figure(
+        &format!("times-{}", shape.to_lowercase()),
+        format!(
+            "From Tables {tables}: {shape} curves. Above 1, the hybrid form is faster. Solid lines \
+             are ours."
+        ),
+        plot::lines(
+            ["size of the prime in bits", "time in base 2 / hybrid time"],
+            &series,
+        )?,
+    );
+    Ok(format!(
+        "On {shape} curves, the rivals in base 2 take {:.2} times as long as the hybrid forms, as a \
+         mean of {} comparisons (published: {:.2}). The hybrid form is {}.",
+        over_repeats(times, |times| mean_over(&all, |cell| times.ratio(cell)))?,
+        all.len(),
+        mean_over(&all, Published::number)?,
+        verdicts(savings)
+    ))
+}
+
 pub(super) fn run(run: &mut Run<'_>) -> Result<()> {
-    let times = measure(run)?;
+    let times = run.repeat(0.0..1.0, |seed| measure(run, seed))?;
     run.cells(1.0, |_, cell| match cell.quantity {
-        "time_ratio" => Ok(Some(Ours::rounded(times.ratio(cell)?, 2))),
+        "time_ratio" => {
+            over_repeats(&times, |times| times.ratio(cell)).map(|ratio| Some(Ours::timed(ratio, 2)))
+        }
         _ => density(cell).map(Some),
     })?;
 
@@ -168,44 +266,11 @@ pub(super) fn run(run: &mut Run<'_>) -> Result<()> {
         );
     }
 
-    let mut ranges = Vec::new();
-    for (shape, numbers) in SHAPES
-        .into_iter()
-        .zip(["5, 11, 13 and 15", "6, 12, 14 and 16"])
-    {
-        let (mut series, mut all) = (Vec::new(), [Vec::new(), Vec::new()]);
-        for [rival, hybrid] in PAIRS {
-            let own = timed_cells().filter(|cell| {
-                [cell.text("shape"), &cell.spec(), cell.text("against")] == [shape, rival, hybrid]
-            });
-            let own =
-                own.map(|cell| Ok((cell.length()? as f64, [times.ratio(cell)?, cell.number()?])));
-            let own = own.collect::<Result<Vec<_>>>()?;
-            let line = |i: usize| own.iter().map(move |(bits, ratios)| (*bits, ratios[i]));
-            series.push(Series::new(format!("{rival} / {hybrid}"), line(0)));
-            series.push(Series::new("published", line(1)).reference());
-            (0..2).for_each(|i| all[i].extend(line(i).map(|(_, ratio)| ratio)));
-        }
-        run.figure(
-            &format!("times-{}", shape.to_lowercase()),
-            format!(
-                "From Tables {numbers}: {shape} curves. Above 1, the hybrid form is faster. \
-                 Solid lines are ours."
-            ),
-            plot::lines(
-                ["size of the prime in bits", "time in base 2 / hybrid time"],
-                &series,
-            )?,
-        );
-        let [ours, theirs] = all.map(extremes);
-        ranges.push(format!(
-            "{:.2} to {:.2} times as long on {shape} curves (published: {:.2} to {:.2})",
-            ours.0, ours.1, theirs.0, theirs.1
-        ));
-    }
-    run.section.finding = format!(
-        "Beside its hybrid forms, their rivals in base 2 take {}.",
-        ranges.join(", and ")
-    );
+    digits_per_base(run)?;
+    let findings = [
+        compare_times(run, &times, SHAPES[0], "5, 11, 13 and 15")?,
+        compare_times(run, &times, SHAPES[1], "6, 12, 14 and 16")?,
+    ];
+    run.section.finding = findings.join(" ");
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hint::black_box;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use escalar::{Backend, Curve, Integer, Point};
 use escalar_chain::internal::magnitude;
 use escalar_curve::form::{Affine, Equation, Form};
@@ -13,6 +13,7 @@ use escalar_field::{
     AnyWidth, Counting, Counts, FieldVisitor, OutOfLine, PrimeField, with_general_field,
 };
 
+use super::small_product::small_product;
 use crate::sample::Draw;
 use crate::timing::{Contender, race};
 
@@ -163,9 +164,11 @@ pub(super) enum Task {
     /// One M.
     Product,
     /// nX by additions.
-    Small(u32),
+    SmallSum(u32),
+    /// nX by a product with one word.
+    SmallProduct(u32),
     /// This many inverses, by Montgomery's trick.
-    Inverses(usize),
+    Inverses(u32),
 }
 
 /// The time of each task on a NIST curve's prime, in units of [`Task::Product`].
@@ -249,11 +252,17 @@ impl Timer<'_> {
                     })
                 }
                 Task::Product => each_element(name, &elements, move |x| f.mul(x, black_box(x))),
-                Task::Small(n) => {
+                Task::SmallSum(n) => {
                     each_element(name, &elements, move |x| f.mul_small_constant(x, n))
                 }
+                Task::SmallProduct(n) => {
+                    let product = move |x: &F::Elem| small_product(x.as_ref(), n, f.modulus());
+                    let is_right = |x| product(x).starts_with(f.times(x, n).as_ref());
+                    ensure!(elements.iter().all(is_right), "{name} is wrong");
+                    each_element(name, &elements, product)
+                }
                 Task::Inverses(count) => {
-                    Contender::new(name, elements.chunks_exact(count), move |own| {
+                    Contender::new(name, elements.chunks_exact(count as usize), move |own| {
                         escalar_field::invert_all(&f, black_box(&mut own.to_vec()))
                     })
                 }
@@ -263,10 +272,10 @@ impl Timer<'_> {
     }
 }
 
-fn each_element<'a, E>(
+fn each_element<'a, E, T>(
     name: String,
     elements: &'a [E],
-    work: impl Fn(&E) -> E + 'a,
+    work: impl Fn(&E) -> T + 'a,
 ) -> Contender<'a> {
     let all = move |elements: &&[E]| {
         elements

@@ -1,17 +1,19 @@
 //! Every method on every shape, in one accounting and in real time.
 
-use anyhow::{Context, Result};
-use escalar::Multiplier;
-use escalar_chain::internal::{Costs, Operation, Recoder, Table, method_of};
+use std::cmp::Ordering;
 
+use anyhow::{Context, Result};
+use escalar_chain::internal::{Costs, Operation, Recoder, Table};
+
+use super::timed::Timed;
 use super::{Run, extremes, saving};
 use crate::accounting::Accounting::Bblp07;
-use crate::compare::time::{Job, whole};
 use crate::compare::{Row, Setup, rows};
+use crate::interval::Interval;
 use crate::plot::{self, Series};
 use crate::sample::Draw;
 use crate::sheet::{Sheet, trimmed};
-use crate::timing::{fastest, race};
+use crate::timing::fastest;
 use crate::tune::knockout::{Contest, winners};
 use crate::tune::{grid, recoders};
 
@@ -33,21 +35,6 @@ const SYSTEMS: [[&str; 3]; 13] = [
     ["Inverted Edwards", "edwards", "inverted"],
     ["Twisted Edwards", "twisted-edwards", "extended"],
 ];
-
-/// The methods that recode fast enough for a fresh scalar: three in base 2, then the others.
-const TIMED: [&str; 10] = [
-    "wnaf:w=4",
-    "wnaf:w=5",
-    "wnaf:w=6",
-    "hbtf:w=18",
-    "hbtf:w=36",
-    "hbtf:w=48",
-    "hbtf:w=72",
-    "lookahead:table-size=0",
-    "lookahead:table-size=3",
-    "lookahead:table-size=7",
-];
-const TIMED_IN_BASE_TWO: usize = 3;
 
 fn family(spec: &str) -> &str {
     match spec.ends_with(":b0=0") {
@@ -215,25 +202,6 @@ fn search_size(run: &Run<'_>) -> (usize, u32) {
     run.settings.pick((16, 1), (3, 0))
 }
 
-/// The fastest method in base 2 and the fastest other one, each with its microseconds.
-fn timed(
-    run: &Run<'_>,
-    [_, curve, system]: [&str; 3],
-    costs: &Costs,
-) -> Result<[(&'static str, f64); 2]> {
-    let curve = run.curve(curve)?;
-    let jobs = Job::random(&curve, 1, run.settings.pick(128, 16), run.settings.seed)?;
-    let multiplier = Multiplier::new(&curve).coordinates(system.parse()?);
-    let contenders = TIMED.iter().zip(recoders(&TIMED.map(String::from), costs)?);
-    let mut contenders: Vec<_> = contenders
-        .map(|(spec, own)| whole(spec, multiplier.clone().method(method_of(own)), &jobs))
-        .collect();
-    let times = race(&mut contenders, run.settings.rounds());
-    let best = [0..TIMED_IN_BASE_TWO, TIMED_IN_BASE_TWO..TIMED.len()]
-        .map(|range| range.start + fastest(&times[range]));
-    Ok(best.map(|i| (TIMED[i], times[i])))
-}
-
 /// What a bit of the scalar costs by tripling, over what it costs by doubling.
 fn tripling_ratio(costs: &Costs) -> Result<f64> {
     Ok(f64::from(costs.require(Operation::Tpl)?)
@@ -241,14 +209,23 @@ fn tripling_ratio(costs: &Costs) -> Result<f64> {
         / f64::from(costs.require(Operation::Dbl)?))
 }
 
-fn answer(no_table: &[f64], with_table: &[f64], by_time: &[f64]) -> String {
-    let named = |keep: &dyn Fn(f64) -> bool| {
+/// The shapes where multi-base wins in real time, where it loses, and how many are left.
+fn winners_by_time(savings: &[Interval]) -> String {
+    let named = |verdict: Ordering| {
         let own = SYSTEMS
             .iter()
-            .zip(by_time)
-            .filter(|(_, saved)| keep(**saved));
+            .zip(savings)
+            .filter(|(_, saved)| saved.verdict() == verdict);
         let own: Vec<String> = own
-            .map(|([name, ..], saved)| format!("{name} ({saved:.0}%)"))
+            .map(|([name, ..], saved)| {
+                format!(
+                    "{name} ({:.1}%)",
+                    Interval {
+                        mean: saved.mean.abs(),
+                        ..*saved
+                    }
+                )
+            })
             .collect();
         if own.is_empty() {
             "no shape".into()
@@ -256,20 +233,31 @@ fn answer(no_table: &[f64], with_table: &[f64], by_time: &[f64]) -> String {
             own.join("; ")
         }
     };
+    format!(
+        "it is measurably faster on {}. It is measurably slower on {}. On {} of the {} shapes the two \
+         are too close to call.",
+        named(Ordering::Greater),
+        named(Ordering::Less),
+        savings
+            .iter()
+            .filter(|saved| saved.verdict().is_eq())
+            .count(),
+        savings.len()
+    )
+}
+
+fn answer(no_table: &[f64], with_table: &[f64], by_time: &[Interval]) -> String {
     let [bare, tabled] = [no_table, with_table].map(|savings| extremes(savings.iter().copied()));
     format!(
         "It pays most where there is no room for a table, and where tripling is cheap. With no \
          table, the best chain takes {:.0}% to {:.0}% fewer multiplications than the NAF. With \
          tables on both sides, the gain is {:.1}% to {:.1}%. In real time on this machine, for a \
-         fresh scalar, it saves 3% or more on {}. On the other {} of the {} shapes it saves \
-         less, or loses.",
+         fresh scalar, {}",
         bare.0,
         bare.1,
         tabled.0,
         tabled.1,
-        named(&|saved| saved >= 3.0),
-        by_time.iter().filter(|&&saved| saved < 3.0).count(),
-        SYSTEMS.len()
+        winners_by_time(by_time)
     )
 }
 
@@ -289,19 +277,22 @@ pub(super) fn run(run: &mut Run<'_>) -> Result<()> {
     .concat();
     let single = Families::new(run, &setups, [grid::base_two(BITS), others], 1)?;
     let joint = Families::new(run, &setups, grid::joint(), 2)?;
-    let (mut found, mut times) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
     for (i, (system, setup)) in SYSTEMS.into_iter().zip(&setups).enumerate() {
-        (run.progress)(0.2 + 0.8 * i as f64 / SYSTEMS.len() as f64, system[0]);
+        (run.progress)(0.2 + 0.6 * i as f64 / SYSTEMS.len() as f64, system[0]);
         found.push(searched(run, setup).context(system[0])?);
-        times.push(timed(run, system, &setup.costs)?);
     }
+    let mut times = vec![Timed::default(); SYSTEMS.len()];
+    run.repeat(0.8..1.0, |seed| {
+        let mut all = times.iter_mut().zip(SYSTEMS).zip(&setups);
+        all.try_for_each(|((timed, [_, system @ ..]), setup)| {
+            timed.repeat(run, system, &setup.costs, seed)
+        })
+    })?;
 
     let column = |value: fn(&Searched) -> f64| found.iter().map(value).collect::<Vec<_>>();
     let (no_table, with_table) = (column(|found| found.no_table_saving), single.savings());
-    let by_time: Vec<f64> = times
-        .iter()
-        .map(|[base_two, other]| saving(other.1, base_two.1))
-        .collect();
+    let by_time: Vec<Interval> = times.iter().map(Timed::saving).collect();
     run.section.finding = answer(&no_table, &with_table, &by_time);
     run.text(
         "No paper compares all these methods under one set of rules. Here each gets its best \
@@ -333,42 +324,67 @@ pub(super) fn run(run: &mut Run<'_>) -> Result<()> {
     );
     let series = [
         Series::of_rows("by count", with_table.clone()),
-        Series::of_rows("by time", by_time.clone()),
+        Series::measured_rows("by time", by_time.clone()),
     ];
     run.figure(
         "times",
         "The count beside real time for a fresh scalar, with recoding and table. Left of zero, \
-         base 2 wins.",
+         base 2 wins. A bar that comes near zero names no winner.",
         plot::dots("% saved over base 2", &names, &series)?,
     );
 
-    let mut sheet = Sheet::new(
-        "The winners. “Tripling” is what a bit costs by tripling, over what it costs by doubling.",
-        5,
+    let mut counted = Sheet::new(
+        "The winners by count. “Tripling” is what a bit costs by tripling, over what it costs by \
+         doubling.",
+        3,
         &[
             "shape",
             "cheapest in base 2",
             "cheapest multi-base recoder",
-            "fastest in base 2",
-            "fastest multi-base",
             "tripling",
             "M saved",
-            "time saved",
+        ],
+    );
+    let mut timed = Sheet::new(
+        "The same by time. The saving is not the ratio of the two means: each repeat compares the two \
+         methods that the other repeats find fastest, so that luck picks no winner.",
+        4,
+        &[
+            "shape",
+            "winner",
+            "fastest in base 2",
+            "fastest multi-base",
+            "base 2, µs",
+            "multi-base, µs",
+            "time saved, %",
         ],
     );
     for (i, setup) in setups.iter().enumerate() {
         let cheapest = single.rivals(i).map(|row| row.short_name());
-        let fastest = times[i].map(|(spec, time)| format!("{spec}, {time:.1} µs"));
         let figures = [
             format!("{:.2}", tripling_ratio(&setup.costs)?),
             format!("{:.1}%", with_table[i]),
-            format!("{:.1}%", by_time[i]),
         ];
-        sheet
+        counted
             .rows
-            .push([&names[i..=i], &cheapest, &fastest, &figures].concat());
+            .push([&names[i..=i], &cheapest, &figures].concat());
+        let winner = match by_time[i].verdict() {
+            Ordering::Greater => "multi-base",
+            Ordering::Less => "base 2",
+            Ordering::Equal => "too close to call",
+        };
+        let [(base_two, first), (other, second)] = times[i].leaders();
+        let figures = [first, second, by_time[i]].map(|figure| figure.to_string());
+        timed.rows.push(
+            [
+                &[names[i].clone(), winner.into(), base_two, other][..],
+                &figures,
+            ]
+            .concat(),
+        );
     }
-    run.sheet(sheet);
+    run.sheet(counted);
+    run.sheet(timed);
 
     let (cases, effort) = search_size(run);
     let mut sheet = single.sheet(&format!(
@@ -390,4 +406,20 @@ pub(super) fn run(run: &mut Run<'_>) -> Result<()> {
     run.sheet(sheet);
     run.sheet(joint.sheet("The same for [k]P + [l]Q."));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_headline_names_only_winners_beyond_their_error() {
+        let savings =
+            [(8.0, 1.0), (8.0, 9.0), (-4.0, 0.5)].map(|(mean, margin)| Interval { mean, margin });
+        assert_eq!(
+            winners_by_time(&savings),
+            "it is measurably faster on Jacobian, a = 0 (8.0 ± 1.0%). It is measurably slower on 3DIK \
+             (4.0 ± 0.5%). On 1 of the 3 shapes the two are too close to call."
+        );
+    }
 }

@@ -12,8 +12,12 @@ mod published;
 mod report;
 mod rmd15;
 mod shapes;
+mod small_product;
+mod timed;
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
@@ -23,6 +27,7 @@ use escalar_chain::internal::{same_name, unknown_name};
 
 use crate::accounting::Accounting;
 use crate::compare::{Progress, Row, Setup, rows};
+use crate::interval::Interval;
 use crate::sample::Draw;
 use crate::sheet::Sheet;
 use published::Ours;
@@ -68,7 +73,8 @@ const PARTS: [PartInfo; 6] = [
     },
     PartInfo {
         name: "CT13",
-        title: "On-the-fly multi-base recoding for hardware",
+        title: "On-the-Fly Multi-Base Recoding for ECC Scalar Multiplication without \
+                Pre-Computations",
         authors: "Chabrier and Tisserand",
         weight: 0.5,
         run: ct13::run,
@@ -155,8 +161,19 @@ impl Settings {
         self.pick(1000, 64)
     }
 
+    /// How often everything is timed afresh. The spread between repeats gives each time its error.
+    fn repeats(self) -> usize {
+        self.pick(6, 4)
+    }
+
+    /// Slices of time per method, in one repeat.
     fn rounds(self) -> usize {
-        self.pick(30, 6)
+        self.pick(5, 1)
+    }
+
+    /// Scalars that a repeat takes in turn.
+    fn timed_cases(self) -> usize {
+        self.pick(128, 16)
     }
 }
 
@@ -239,6 +256,22 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Calls `time` once per repeat, with a seed of its own. As each call times everything, the
+    /// repeats of one timing lie apart, and so meet the machine's drift. They fill `progress`.
+    fn repeat<T>(
+        &self,
+        progress: Range<f64>,
+        mut time: impl FnMut(u64) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let count = self.settings.repeats();
+        let one = |i: usize| {
+            let done = progress.start + (progress.end - progress.start) * i as f64 / count as f64;
+            (self.progress)(done, &format!("timing, {} of {count}", i + 1));
+            time(self.settings.seed.wrapping_add(i as u64))
+        };
+        (0..count).map(one).collect()
+    }
+
     fn text(&mut self, text: impl Into<String>) {
         self.section.blocks.push(Block::Text(text.into()));
     }
@@ -260,6 +293,14 @@ impl Run<'_> {
 /// How much less `ours` is than `baseline`, in percent.
 fn saving(ours: f64, baseline: f64) -> f64 {
     100.0 * (1.0 - ours / baseline)
+}
+
+/// How these savings came out, such as "faster in 3, slower in 0 and too close to call in 2".
+fn verdicts(savings: impl IntoIterator<Item = Interval>) -> String {
+    let all: Vec<Ordering> = savings.into_iter().map(Interval::verdict).collect();
+    let [gains, losses, ties] = [Ordering::Greater, Ordering::Less, Ordering::Equal]
+        .map(|verdict| all.iter().filter(|own| **own == verdict).count());
+    format!("faster in {gains}, slower in {losses} and too close to call in {ties}")
 }
 
 /// The least and the greatest.

@@ -8,10 +8,24 @@ pub(super) struct Note {
     /// The cell's status, if ours passes its check. `None` leaves it to the numbers.
     pub status: Option<Status>,
     pub text: &'static str,
+    /// Whether ours only redoes the paper's arithmetic on the paper's own numbers.
+    pub is_arithmetic: bool,
 }
 
 const fn note(key: &'static str, status: Option<Status>, text: &'static str) -> Note {
-    Note { key, status, text }
+    Note {
+        key,
+        status,
+        text,
+        is_arithmetic: false,
+    }
+}
+
+const fn arithmetic(key: &'static str, status: Option<Status>, text: &'static str) -> Note {
+    Note {
+        is_arithmetic: true,
+        ..note(key, status, text)
+    }
 }
 
 pub(super) const NOTES: &[Note] = &[
@@ -34,7 +48,8 @@ pub(super) const NOTES: &[Note] = &[
     note(
         "formula",
         None,
-        "The paper gives a formula in t and w. Ours is for w = 5, per bit of a long scalar.",
+        "The paper gives a formula in the length t and the width w. Ours is for w = 5, per \
+         bit of a long scalar.",
     ),
     note(
         "adi11-time",
@@ -54,13 +69,13 @@ pub(super) const NOTES: &[Note] = &[
         "The paper prints a closed form for the NAFs, and measures the other rows. Ours is \
          measured, and checked against a separate sample.",
     ),
-    note(
+    arithmetic(
         "printed-costs",
         None,
         "Ours redoes the paper's sum from its printed costs: the gain over the NAF with as many \
          points.",
     ),
-    note(
+    arithmetic(
         "gain",
         Some(Status::Misprint),
         "The paper's own printed costs give our value.",
@@ -81,10 +96,11 @@ pub(super) const NOTES: &[Note] = &[
         Some(Status::Quoted),
         "From other authors. Ours is counted for n = m = 2.",
     ),
-    note(
+    arithmetic(
         "to-affine",
         None,
-        "The paper's list of operations, and 31.8M to make each point affine.",
+        "Ours adds up the paper's costs for its list of operations, with 31.8M to make each \
+         point affine.",
     ),
     note(
         "top-bit",
@@ -131,7 +147,7 @@ pub(super) const NOTES: &[Note] = &[
         "From Sakai and Sakurai, and not reproduced. Ours splits each run of doublings in a \
          4-NAF into fours and a rest, and is checked against a separate sample.",
     ),
-    note(
+    arithmetic(
         "printed-rows",
         None,
         "Ours redoes the paper's sum from its printed rows.",
@@ -152,13 +168,13 @@ pub(super) const NOTES: &[Note] = &[
         "The time saved over plain doublings, as a mean over the primes. The paper timed \
          MIRACL.",
     ),
-    note(
+    arithmetic(
         "dahmen",
         None,
         "From the count that the paper quotes, I + (10d − 11)M + 4dS, for every odd multiple up \
          to k = 2d − 1. Figure 3 also has our own count.",
     ),
-    note(
+    arithmetic(
         "printed-a0",
         None,
         "The printed a0 over the size. Our own best parameters are listed above.",

@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result};
 
 use super::notes::{NOTES, Note};
+use crate::interval::Interval;
 use crate::sample::Estimate;
 use crate::sheet::trimmed;
 
@@ -88,6 +89,11 @@ impl Published {
         number(self.value).with_context(|| format!("{} is no number", self.value))
     }
 
+    /// Whether ours only redoes the paper's arithmetic, and so tests none of escalar.
+    pub(super) fn is_arithmetic(&self) -> bool {
+        self.note.is_some_and(|note| note.is_arithmetic)
+    }
+
     pub(super) fn length(&self) -> Result<u64> {
         self.bits.parse().context("the cell has no size")
     }
@@ -152,11 +158,13 @@ impl Published {
         let status = match self.note.and_then(|note| note.status) {
             _ if is_within == Some(false) => Status::Differs,
             Some(status) => status,
-            None if is_near(printed.or(self.target)) => Status::Agrees,
-            None => Status::Differs,
+            None if !is_near(printed.or(self.target)) => Status::Differs,
+            None if self.is_arithmetic() => Status::Recomputed,
+            None => Status::Agrees,
         };
         Cell {
             published: self,
+            margin: ours.as_ref().and_then(|ours| ours.margin.clone()),
             ours: ours.map(|ours| ours.text),
             status,
             is_within,
@@ -169,6 +177,8 @@ pub(super) struct Ours {
     pub value: f64,
     pub error: f64,
     pub text: String,
+    /// Of a timing.
+    pub margin: Option<String>,
 }
 
 impl Ours {
@@ -177,6 +187,14 @@ impl Ours {
             value,
             error: 0.0,
             text: format!("{value:.decimals$}"),
+            margin: None,
+        }
+    }
+
+    pub fn timed(interval: Interval, decimals: usize) -> Self {
+        Self {
+            margin: Some(interval.margin_text(decimals)),
+            ..Self::rounded(interval.mean, decimals)
         }
     }
 }
@@ -187,6 +205,7 @@ impl From<f64> for Ours {
             value,
             error: 0.0,
             text: trimmed(value, 6),
+            margin: None,
         }
     }
 }
@@ -209,6 +228,8 @@ impl From<Estimate> for Ours {
 pub enum Status {
     /// Within its tolerance, or equal if it has none.
     Agrees,
+    /// The same, but ours only redoes the paper's arithmetic on the paper's own numbers.
+    Recomputed,
     /// The paper is wrong, for a known reason.
     Misprint,
     /// It is a timing.
@@ -221,8 +242,9 @@ pub enum Status {
 
 impl Status {
     /// Every one.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Agrees,
+        Self::Recomputed,
         Self::Misprint,
         Self::Machine,
         Self::Quoted,
@@ -233,6 +255,7 @@ impl Status {
     pub fn name(self) -> &'static str {
         [
             "agrees",
+            "recomputed",
             "misprint",
             "depends on the machine",
             "quoted",
@@ -248,6 +271,8 @@ pub struct Cell {
     pub published: &'static Published,
     /// `None` for a method of other authors that escalar lacks.
     pub ours: Option<String>,
+    /// For a timing, half the width of its 95% confidence interval.
+    pub margin: Option<String>,
     /// The verdict.
     pub status: Status,
     /// `None` if the cell has no tolerance.
@@ -310,6 +335,13 @@ mod tests {
             judge("P,T,m,,,q,100,110,2,closed-form", 110.0, false),
             (Status::Differs, Some(true))
         );
+    }
+
+    #[test]
+    fn the_papers_own_arithmetic_is_not_called_agreement() {
+        let sum = "P,T,m,,,q,100,,2,printed-rows";
+        assert_eq!(judge(sum, 100.0, false), (Status::Recomputed, Some(true)));
+        assert_eq!(judge(sum, 103.0, false), (Status::Differs, Some(false)));
     }
 
     #[test]

@@ -3,14 +3,17 @@
 use anyhow::Result;
 
 use super::published::QUICK_ERRORS;
-use super::{Block, Cell, Part, Section, Settings, Status};
-use crate::sheet::{Sheet, html, to_csv};
+use super::{Block, Cell, Part, Published, Section, Settings, Status};
+use crate::interval::TIE_PERCENT;
+use crate::sheet::{Sheet, html, to_csv, wrappable};
 
-const MEANINGS: [&str; 5] = [
-    "Ours is within the cell's tolerance: half a printed digit, or for a mean about four \
-     standard errors of 1,000 scalars.",
+const MEANINGS: [&str; Status::ALL.len()] = [
+    "Ours comes from running escalar, and is within the cell's tolerance: half a printed \
+     digit, or for a mean about four standard errors of 1,000 scalars.",
+    "Ours only redoes the paper's arithmetic on the paper's own numbers, and gets its result. That \
+     checks the paper's sum, and none of escalar.",
     "The paper is wrong, and a note gives the reason. Ours is checked against the corrected value.",
-    "A timing. Ours is from the machine that made this report.",
+    "A timing. Ours is from the machine that made this report, with its error.",
     "The paper takes the value from other authors. Ours stands beside it where escalar has the \
      method.",
     "Ours is not the paper's. A note says why, where the reason is known.",
@@ -32,7 +35,7 @@ fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     })
 }
 
-fn counts<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> [usize; 5] {
+fn counts<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> [usize; Status::ALL.len()] {
     Status::ALL.map(|status| cells.clone().filter(|cell| cell.status == status).count())
 }
 
@@ -53,23 +56,33 @@ impl Report {
 
     /// How many cells passed their check, in words.
     pub fn tally(&self) -> String {
-        let checked = || self.cells().filter(|cell| cell.is_within.is_some());
-        let passed = || checked().filter(|cell| cell.is_within == Some(true));
-        let mut text = match checked().count() {
+        let checked = self.cells().filter(|cell| cell.is_within.is_some());
+        let (sums, runs): (Vec<_>, Vec<_>) =
+            checked.partition(|cell| cell.published.is_arithmetic());
+        let passed = |cells: &[&Cell], keep: fn(&Published) -> bool| {
+            let within = cells.iter().filter(|cell| cell.is_within == Some(true));
+            within.filter(|cell| keep(cell.published)).count()
+        };
+        let mut text = match runs.len() {
             0 => "There are no published cells to check.".into(),
             count => format!(
-                "{} of the {count} cells that have a tolerance are within it: {} of the printed \
-                 value, and {} of an independent recomputation, where the paper has a misprint or \
-                 its figure does not follow from its text.",
-                passed().count(),
-                passed()
-                    .filter(|cell| cell.published.target.is_none())
-                    .count(),
-                passed()
-                    .filter(|cell| cell.published.target.is_some())
-                    .count()
+                "Of the {count} cells that ran escalar and have a tolerance, {} are within it: {} \
+                 of the printed value, and {} of a value worked out apart, where the paper has a \
+                 misprint or its figure does not follow from its text.",
+                passed(&runs, |_| true),
+                passed(&runs, |cell| cell.target.is_none()),
+                passed(&runs, |cell| cell.target.is_some()),
             ),
         };
+        if !sums.is_empty() {
+            text += &format!(
+                " Another {} only redo a paper's arithmetic on its own numbers: {} get the printed \
+                 value, and {} confirm a misprint.",
+                sums.len(),
+                passed(&sums, |cell| cell.target.is_none()),
+                passed(&sums, |cell| cell.target.is_some()),
+            );
+        }
         let cases = self.settings.cell_cases();
         if self.settings.is_quick {
             text += &format!(
@@ -146,7 +159,8 @@ impl Report {
              table of multiples of the point. Writing k with powers of 3 as well needs fewer \
              additions, but triplings cost more. This report recomputes the papers on that \
              trade. Costs are in field multiplications, M. Only the published values are data: \
-             every figure of ours was computed in this run.</p>\n",
+             every figure of ours was computed in this run. Beside a time, ± and an error bar \
+             show its 95% confidence interval.</p>\n",
         );
         let (closing, papers): (Vec<_>, Vec<_>) = self
             .sections
@@ -204,12 +218,15 @@ impl Report {
         page + &format!(
             "</dl><p>S is a field squaring and I an inversion. escalar {}, seed {seed}, \
              {backend} back end on {}. A cell is a mean over {} scalars, and a point of a figure \
-             over fewer. The same seed gives the same counts on any machine. Times are thread \
-             CPU time, from {} short slices taken in turn.</p></details>\n",
+             over fewer. The same seed gives the same counts on any machine. Beside a count, ± \
+             is its standard error. Times are thread CPU time, in short slices taken in turn. Each \
+             is a mean over {} separate repeats, whose spread gives its interval. A method is \
+             called faster only if the whole interval of its saving lies above {TIE_PERCENT}%. \
+             Another processor, or another load on this one, can move a time by more.</p></details>\n",
             env!("CARGO_PKG_VERSION"),
             std::env::consts::ARCH,
             self.settings.cell_cases(),
-            self.settings.rounds()
+            self.settings.repeats()
         )
     }
 }
@@ -257,22 +274,34 @@ impl Section {
     }
 }
 
+/// A quantity of `results.csv` in words. Those of ADI11 are in the paper's, and a formula's column
+/// is that of the numbers per bit.
+fn heading(quantity: &str) -> String {
+    match quantity.trim_end_matches("_per_bit") {
+        "columns" => "digits per bit".into(),
+        "base2_columns" => "base-2 digits per bit".into(),
+        "base3_columns" => "base-3 digits per bit".into(),
+        "nonzero" => "nonzero digits per bit".into(),
+        _ => quantity.replace('_', " "),
+    }
+}
+
 /// One of a paper's tables: a row per case, and a column per quantity or, if there is one only, per size.
 fn cells_to_html(table: &str, cells: &[&Cell]) -> String {
     let is_by_size = distinct(cells.iter().map(|cell| cell.published.quantity)).len() == 1;
     let place = |cell: &Cell| {
         let own = cell.published;
-        let size = if own.bits.is_empty() {
-            String::new()
-        } else {
-            format!("{} bits", own.bits)
+        // A formula in the length t holds at any size.
+        let size = match own.bits {
+            "" | "t" => String::new(),
+            bits => format!("{bits} bits"),
         };
         let case = format!(
             "{} {}",
             own.method.replace('_', " "),
             own.params.replace(';', "; ")
         );
-        let quantity = own.quantity.replace('_', " ");
+        let quantity = heading(own.quantity);
         match (is_by_size, size.is_empty()) {
             (_, true) => (case, quantity),
             (true, false) => (case, format!("{quantity}, {size}")),
@@ -305,7 +334,7 @@ fn cells_to_html(table: &str, cells: &[&Cell]) -> String {
             .collect::<String>()
     );
     for row in distinct(places.iter().map(|(row, _)| row)) {
-        page += &format!("<tr><td class=label>{}</td>", html(row));
+        page += &format!("<tr><td class=label>{}</td>", wrappable(row));
         for &column in &columns {
             let Some(cell) = places
                 .iter()
@@ -321,10 +350,11 @@ fn cells_to_html(table: &str, cells: &[&Cell]) -> String {
                 .and_then(|note| notes.iter().position(|text| *text == note.text));
             let status = cell.status.name();
             page += &format!(
-                "<td class=\"{}\">{}<br><b>{}</b><small>{status}{}</small></td>",
+                "<td class=\"{}\">{}<br><b>{}</b>{}<small>{status}{}</small></td>",
                 status.split(' ').next().unwrap_or(status),
                 html(cell.published.value),
                 html(cell.ours.as_deref().unwrap_or("none")),
+                (cell.margin.as_ref()).map_or(String::new(), |margin| format!(" ± {margin}")),
                 note.map_or(String::new(), |i| format!(" <sup>{}</sup>", i + 1))
             );
         }

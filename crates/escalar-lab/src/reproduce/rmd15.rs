@@ -1,5 +1,6 @@
 //! RMD15: composite operations in affine coordinates, by count and by time.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail};
@@ -7,14 +8,19 @@ use escalar::Method;
 use escalar_field::Counts;
 
 use super::affine::{Task, Way, measure};
-use super::{Ours, Published, Run, extremes, saving};
+use super::{Ours, Published, Run, saving, verdicts};
+use crate::interval::Interval;
 use crate::plot::{self, Series};
 use crate::sample::{Draw, Estimate};
 
 /// The paper's I/M. It takes S = M, except in Table 1.
 const INVERSION: f64 = 22.0;
 const ODD: [u32; 6] = [3, 5, 7, 15, 21, 31];
-const INVERSES: [usize; 5] = [1, 2, 4, 8, 16];
+const INVERSES: [u32; 5] = [1, 2, 4, 8, 16];
+/// The n of the paper's nX.
+const SMALL: [u32; 6] = [2, 3, 4, 5, 6, 8];
+/// The primes. P-192 and P-224 would run on the same four-word code as P-256.
+const SIZES: [u64; 3] = [256, 384, 521];
 
 /// The paper counts a multiplication by a as M.
 fn without_inversions(Counts { m, s, d, .. }: Counts, square: f64) -> f64 {
@@ -31,8 +37,11 @@ fn quoted_dahmen(n: u32) -> f64 {
     INVERSION + f64::from(14 * n.div_ceil(2) - 11)
 }
 
-/// Times in units of the field's own M, for each size of prime.
-struct Times(Vec<(u64, HashMap<Task, f64>)>);
+/// One repeat's times on one prime, in units of that field's own M.
+type Repeat = HashMap<Task, f64>;
+
+/// By repeat, and then by prime.
+struct Times(Vec<Vec<Repeat>>);
 
 impl Times {
     fn new(run: &Run<'_>) -> Result<Self> {
@@ -50,38 +59,55 @@ impl Times {
         let tasks = ways
             .into_iter()
             .map(Task::Way)
-            .chain((2..=8).map(Task::Small));
+            .chain(SMALL.map(Task::SmallSum))
+            .chain(SMALL.map(Task::SmallProduct));
         let tasks: Vec<Task> = tasks.chain(INVERSES.map(Task::Inverses)).collect();
-        // P-192 and P-224 run on the same four-word code as P-256.
-        let time = |(bits, i): (u64, u32)| {
-            (run.progress)(f64::from(i) / 3.0, &format!("timing at {bits} bits"));
+        let time = |bits: u64, seed| {
             let curve = run.curve(&format!("P-{bits}"))?;
-            Ok((
-                bits,
-                measure(&curve, &tasks, run.settings.rounds(), run.settings.seed)?,
-            ))
+            measure(&curve, &tasks, run.settings.rounds(), seed)
         };
-        [256, 384, 521]
-            .into_iter()
-            .zip(0..)
-            .map(time)
-            .collect::<Result<_>>()
-            .map(Self)
+        let all = |seed| SIZES.into_iter().map(|bits| time(bits, seed)).collect();
+        run.repeat(0.0..1.0, all).map(Self)
     }
 
-    fn each(&self, value: impl Fn(&HashMap<Task, f64>) -> f64) -> impl Iterator<Item = f64> {
-        self.0.iter().map(move |(_, times)| value(times))
+    /// A value on each prime.
+    fn each(&self, value: impl Fn(&Repeat) -> f64) -> [Interval; SIZES.len()] {
+        std::array::from_fn(|prime| Interval::of(self.0.iter().map(|primes| value(&primes[prime]))))
     }
 
-    fn series(&self, series: impl Fn(String, &HashMap<Task, f64>) -> Series) -> Vec<Series> {
-        self.0
+    /// Its mean over the primes.
+    fn mean(&self, value: impl Fn(&Repeat) -> f64) -> Interval {
+        Interval::of(
+            self.0
+                .iter()
+                .map(|primes| primes.iter().map(&value).sum::<f64>() / SIZES.len() as f64),
+        )
+    }
+
+    /// For each prime, its name and the value at each of `places`.
+    fn by_prime<T: Copy>(
+        &self,
+        places: &[T],
+        value: impl Fn(&Repeat, T) -> f64,
+    ) -> [(String, Vec<Interval>); SIZES.len()] {
+        let all: Vec<_> = places
             .iter()
-            .map(|(bits, times)| series(format!("time, {bits} bits"), times))
-            .collect()
+            .map(|&place| self.each(|times| value(times, place)))
+            .collect();
+        std::array::from_fn(|prime| {
+            (
+                format!("time, {} bits", SIZES[prime]),
+                all.iter().map(|each| each[prime]).collect(),
+            )
+        })
     }
 
-    fn mean_saving(&self, d: u32) -> f64 {
-        self.each(|times| direct_saving(times, d)).sum::<f64>() / self.0.len() as f64
+    /// A line for each prime.
+    fn lines(&self, xs: &[u32], value: impl Fn(&Repeat, u32) -> f64) -> [Series; SIZES.len()] {
+        let line = |(name, ys): (String, Vec<Interval>)| {
+            Series::measured(name, xs.iter().map(|&x| f64::from(x)).zip(ys))
+        };
+        self.by_prime(xs, value).map(line)
     }
 
     /// A row per way: its count, and its time on each prime.
@@ -92,15 +118,14 @@ impl Times {
                 .map(|(_, way)| cost(*way))
                 .collect::<Result<Vec<_>>>()?,
         )];
-        series.extend(self.series(|name, times| {
-            Series::of_rows(name, ways.iter().map(|(_, way)| times[&Task::Way(*way)]))
-        }));
+        let timed = self.by_prime(ways, |times, (_, way)| times[&Task::Way(way)]);
+        series.extend(timed.map(|(name, values)| Series::measured_rows(name, values)));
         let names: Vec<String> = ways.iter().map(|(name, _)| (*name).into()).collect();
         plot::dots("cost or time, in M", &names, &series)
     }
 }
 
-fn direct_saving(times: &HashMap<Task, f64>, d: u32) -> f64 {
+fn direct_saving(times: &Repeat, d: u32) -> f64 {
     saving(
         times[&Task::Way(Way::Direct(d))],
         times[&Task::Way(Way::Classical(1 << d))],
@@ -193,7 +218,10 @@ fn cell(run: &Run<'_>, times: &Times, cell: &Published) -> Result<Ours> {
         "cost_M" => cost(composite)?.into(),
         "classical_cost_M" => cost(classical)?.into(),
         "saving_percent" => Ours::rounded(saving(cost(composite)?, cost(classical)?), 1),
-        "time_saving_percent" => Ours::rounded(times.mean_saving(cell.get("d")?), 1),
+        "time_saving_percent" => {
+            let d = cell.get("d")?;
+            Ours::timed(times.mean(|times| direct_saving(times, d)), 1)
+        }
         "break_even_I" => {
             let (plain, square) = (classical.count()?, cell.get("S")?);
             let extra = without_inversions(counts, square) - without_inversions(plain, square);
@@ -215,12 +243,7 @@ fn doubling_figures(run: &mut Run<'_>, times: &Times) -> Result<()> {
         "count, I = 22M",
         counted.collect::<Result<Vec<_>>>()?,
     )];
-    series.extend(times.series(|name, times| {
-        Series::new(
-            name,
-            (1..=8).map(|d| (f64::from(d), direct_saving(times, d))),
-        )
-    }));
+    series.extend(times.lines(&Vec::from_iter(1..=8), direct_saving));
     let printed = printed
         .map(|cell| Ok((cell.get("d")?, cell.number()?)))
         .collect::<Result<Vec<_>>>()?;
@@ -238,7 +261,8 @@ fn doubling_figures(run: &mut Run<'_>, times: &Times) -> Result<()> {
     ];
     run.figure(
         "figure-2",
-        "Figure 2. Three ways to 4P. Algorithm 1 runs with its sign corrected.",
+        "Figure 2. Three ways to 4P. Algorithm 1 runs with its sign corrected. The paper finds it \
+         the quickest.",
         times.beside_counts(&ways)?,
     );
     Ok(())
@@ -275,65 +299,91 @@ fn odd_figures(run: &mut Run<'_>, times: &Times) -> Result<()> {
         "count, I = 22M",
         ratios.collect::<Result<Vec<_>>>()?,
     )];
-    series.extend(times.series(|name, times| {
-        Series::new(
-            name,
-            ODD.map(|n| {
-                (
-                    f64::from(n),
-                    times[&Task::Way(Way::Dahmen(n))] / times[&Task::Way(Way::Classical(n))],
-                )
-            }),
-        )
-    }));
+    series.extend(times.lines(&ODD, dahmen_ratio));
+    let savings = ODD.map(|n| times.each(|times| saving(dahmen_ratio(times, n), 1.0)));
     run.figure(
         "figure-4",
-        "Figure 4. The same by time. Below 1, Dahmen's whole table is quicker than the one \
-         classical point.",
+        format!(
+            "Figure 4. The same by time. Below 1, Dahmen's whole table is quicker than the one \
+             classical point. {}",
+            beside_the_papers_figure_4(savings[..3].as_flattened())
+        ),
         plot::lines(["k, the odd multiple", "Dahmen / classical"], &series)?,
     );
     Ok(())
 }
 
+fn dahmen_ratio(times: &Repeat, n: u32) -> f64 {
+    times[&Task::Way(Way::Dahmen(n))] / times[&Task::Way(Way::Classical(n))]
+}
+
+/// `savings` are those of Dahmen's method for 3P, 5P and 7P, on each prime.
+fn beside_the_papers_figure_4(savings: &[Interval]) -> String {
+    let count = |verdict| {
+        savings
+            .iter()
+            .filter(|own| own.verdict() == verdict)
+            .count()
+    };
+    let conclusion = match (count(Ordering::Greater), count(Ordering::Less)) {
+        (0, losses) if losses == savings.len() => "That agrees with the paper.",
+        (0, _) => "That does not settle it.",
+        _ => "That contradicts the paper, which timed other field arithmetic, MIRACL's.",
+    };
+    format!(
+        "The paper finds Dahmen's method slower even for 3P, 5P and 7P, where its count is lower. \
+         Of our {} timings of those, it is {}. {conclusion}",
+        savings.len(),
+        verdicts(savings.iter().copied())
+    )
+}
+
 fn field_figures(run: &mut Run<'_>, times: &Times) -> Result<()> {
-    let sizes: Vec<String> = times
-        .0
-        .iter()
-        .map(|(bits, _)| format!("{bits} bits"))
-        .collect();
-    let mean = times.each(|times| (2..=8).map(|n| times[&Task::Small(n)]).sum::<f64>() / 7.0);
+    let sizes = SIZES.map(|bits| format!("{bits} bits"));
+    let small = |times: &Repeat, task: fn(u32) -> Task| {
+        SMALL.map(|n| times[&task(n)]).iter().sum::<f64>() / SMALL.len() as f64
+    };
+    let by = |name, task| Series::measured_rows(name, times.each(|times| small(times, task)));
     run.figure(
         "figure-5",
-        "Figure 5. A small multiple beside a full product, as a mean over n from 2 to 8. The \
-         paper finds 0.31.",
-        plot::dots("time of nX, in M", &sizes, &[Series::of_rows("nX", mean)])?,
+        format!(
+            "Figure 5. The product of an element by a small integer, over the product of two \
+             elements. Both are reduced mod p. Our mean over the primes is {:.2}; the paper's, \
+             over its five, is 0.31. escalar's formulas never use this product, so it is written \
+             for this figure, in plain Rust.",
+            times.mean(|times| small(times, Task::SmallProduct))
+        ),
+        plot::dots(
+            "time of nX by a product, in M",
+            &sizes,
+            &[by("nX", Task::SmallProduct)],
+        )?,
     );
-    let mut series = vec![Series::new(
-        "by a product",
-        (2..=8).map(|n| (f64::from(n), 1.0)),
-    )];
-    series.extend(times.series(|name, times| {
-        Series::new(
-            name,
-            (2..=8).map(|n| (f64::from(n), times[&Task::Small(n)])),
+    let savings = times.each(|times| {
+        saving(
+            small(times, Task::SmallSum),
+            small(times, Task::SmallProduct),
         )
-    }));
+    });
     run.figure(
         "figure-6",
-        "Figure 6. nX by additions, beside a full product. Our fields have no separate product \
-         by one word.",
-        plot::lines(["n", "time of nX, in M"], &series)?,
+        format!(
+            "Figure 6. nX by that product and by additions, as a mean over n = 2, 3, 4, 5, 6 and 8. \
+             The paper finds little difference. Of our {} timings, adding is {}.",
+            SIZES.len(),
+            verdicts(savings)
+        ),
+        plot::dots(
+            "time of nX, in M",
+            &sizes,
+            &[by("by a product", Task::SmallProduct), by("by additions", Task::SmallSum)],
+        )?,
     );
     let mut series = vec![Series::new(
-        "count, I = 22M",
-        INVERSES.map(|n| (n as f64, INVERSION + 3.0 * (n - 1) as f64)),
+        "by formula, I = 22M",
+        INVERSES.map(|n| (f64::from(n), INVERSION + 3.0 * f64::from(n - 1))),
     )];
-    series.extend(times.series(|name, times| {
-        Series::new(
-            name,
-            INVERSES.map(|n| (n as f64, times[&Task::Inverses(n)])),
-        )
-    }));
+    series.extend(times.lines(&INVERSES, |times, n| times[&Task::Inverses(n)]));
     run.figure(
         "figure-7",
         "Figure 7. Several inverses at once, by Montgomery's trick: one inversion, and 3M for \
@@ -362,7 +412,7 @@ fn tripling_figures(run: &mut Run<'_>, times: &Times) -> Result<()> {
     run.figure("figure-8", "Figure 8. Four ways to 3P, by count.", figure);
     run.figure(
         "figure-9",
-        "Figure 9. The same by time.",
+        "Figure 9. The same by time. The paper finds Ciet's the quickest, and 4P − P the slowest.",
         times.beside_counts(&ways)?,
     );
     let ways = [
@@ -373,7 +423,8 @@ fn tripling_figures(run: &mut Run<'_>, times: &Times) -> Result<()> {
     ];
     run.figure(
         "figure-10",
-        "Figure 10. Ciet's merged operations beside plain additions.",
+        "Figure 10. Ciet's merged operations beside plain additions. The paper finds Ciet's \
+         quicker.",
         times.beside_counts(&ways)?,
     );
     Ok(())
@@ -386,19 +437,35 @@ pub(super) fn run(run: &mut Run<'_>) -> Result<()> {
         "In affine coordinates every operation inverts, so formulas that merge several \
          operations trade inversions for products. The paper asks whether the counts predict \
          real time. Here both come from the same code, on the NIST primes, and a time is given \
-         in that field's own multiplications. The 192-bit and 224-bit primes run on the 256-bit \
-         code.",
+         in that field's own multiplications. The 192-bit and 224-bit primes are left out, since \
+         they would run on the 256-bit code.",
     );
     doubling_figures(run, &times)?;
     odd_figures(run, &times)?;
     field_figures(run, &times)?;
     tripling_figures(run, &times)?;
-    let (least, most) = extremes(times.each(|times| times[&Task::Inverses(1)]));
+    let [short, .., long] = times.each(|times| times[&Task::Inverses(1)]);
     run.section.finding = format!(
-        "An inversion here takes {least:.0}M to {most:.0}M, where the paper has 22M. Computing \
-         16P at once saves {:.0}% by its count, and {:.0}% of the time.",
+        "An inversion here takes ({short:.0})M at 256 bits and ({long:.0})M at 521, where the paper \
+         has 22M. Computing 16P at once saves {:.0}% by its count, and {:.0}% of the time.",
         saving(cost(Way::Direct(4))?, cost(Way::Classical(16))?),
-        times.mean_saving(4)
+        times.mean(|times| direct_saving(times, 4))
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figure_4_says_when_it_contradicts_the_paper() {
+        let text = |means: [f64; 2]| {
+            beside_the_papers_figure_4(&means.map(|mean| Interval { mean, margin: 2.0 }))
+        };
+        assert!(text([30.0, -9.0]).contains("contradicts the paper"));
+        assert!(text([-30.0, -9.0]).contains("agrees with the paper"));
+        assert!(text([2.0, -9.0]).contains("faster in 0, slower in 1 and too close to call in 1"));
+        assert!(text([2.0, -9.0]).contains("does not settle"));
+    }
 }

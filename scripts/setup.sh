@@ -63,8 +63,9 @@ provide_programs() {
     command -v "$program" >/dev/null && continue
     case $program in
       go) launcher go golang-go 'exec "$root/usr/bin/go"' ;;
-      iverilog) launcher iverilog iverilog 'exec "$root/usr/bin/iverilog" -B "$libraries/ivl"' ;;
-      vvp) launcher vvp iverilog 'exec "$root/usr/bin/vvp" -M "$libraries/ivl"' ;;
+      # Icarus passes this folder to a shell unquoted, so it gets a name with no spaces.
+      iverilog) launcher iverilog iverilog 'exec "$root/usr/bin/iverilog" -B /dev/fd/9 9<"$libraries/ivl"' ;;
+      vvp) launcher vvp iverilog 'exec "$root/usr/bin/vvp" -M /dev/fd/9 9<"$libraries/ivl"' ;;
       verilator)
         launcher verilator verilator \
           'VERILATOR_ROOT=$root/usr/share/verilator exec "$root/usr/bin/verilator_bin"'

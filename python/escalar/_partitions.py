@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import glob
 import os
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 import dask.dataframe
@@ -15,6 +18,8 @@ from ._native import Error
 
 # A header and its titles lie within this many bytes and lines.
 HEAD_BYTES, HEAD_LINES = 1 << 20, 200
+# Arrow would turn text among bytes into bytes, and pandas cannot read its nested types back.
+PLAIN_KINDS = ("bytes", "string", "date", "boolean", "integer", "floating", "empty")
 
 
 class Block(NamedTuple):
@@ -22,6 +27,8 @@ class Block(NamedTuple):
 
     system: Any
     path: str
+    # Of the file's size and times. Dask names a task by its arguments, and reuses results by name.
+    checksum: int
     start: int
     length: int | None
     head: bytes
@@ -43,31 +50,68 @@ def read(
     # Dask would turn cells of bytes into text.
     with dask.config.set({"dataframe.convert-string": False}):
         if isinstance(source, pandas.DataFrame):
-            frame = reader.from_pandas(source, chunksize=1 << 16, sort=False)
+            frame = reader.from_pandas(_typed(source), chunksize=1 << 16, sort=False)
         else:
             frame = _from_files(os.fspath(source), blocksize, storage_options)
     typed: dask.dataframe.DataFrame = frame
     return typed
 
 
+def _typed(frame: pandas.DataFrame) -> pandas.DataFrame:
+    """Gives columns of plain objects an Arrow type, without which Dask cannot write Parquet."""
+    frame = frame.copy(deep=False)
+    for place, (_, column) in enumerate(frame.items()):
+        if column.dtype == object and pandas.api.types.infer_dtype(column) in PLAIN_KINDS:
+            with contextlib.suppress(pyarrow.ArrowException, OverflowError, UnicodeError):
+                cells = pyarrow.array(column, from_pandas=True)
+                frame.isetitem(place, pandas.arrays.ArrowExtensionArray(cells))
+    return frame
+
+
+def _data_files(system: Any, source: str) -> list[str]:
+    """The files that a path or a pattern stands for."""
+    # A remote listing is cached, with the sizes and times of the files that were there.
+    system.invalidate_cache()
+    if system.exists(source):
+        below = ((path, path.removeprefix(source)) for path in system.find(source))
+        return [path for path, rest in below if not any(map(_is_hidden, rest.split("/")))]
+
+    # As in a shell, a name with a leading dot is matched only by a part that has one.
+    dotted = [part for part in source.split("/") if part.startswith(".")]
+
+    def is_meant(name: str) -> bool:
+        return not name.startswith(".") or any(
+            name == part or fnmatchcase(name, part) for part in dotted
+        )
+
+    matches = (path for path in system.glob(source) if not system.isdir(path))
+    return sorted(path for path in matches if all(map(is_meant, path.split("/"))))
+
+
+def _is_hidden(name: str) -> bool:
+    """Spark's rule, for .ipynb_checkpoints, _SUCCESS and _temporary. _day=1 is a partition."""
+    return name.startswith(".") or name.startswith("_") and "=" not in name
+
+
 def _from_files(source: str, blocksize: int | None, options: dict[str, Any] | None) -> Any:
     if blocksize is not None and blocksize < 1:
         raise Error("blocksize must be a number of bytes, or None")
     reader: Any = dask.dataframe
-    system, _, named = fsspec.core.get_fs_token_paths(source, storage_options=options)
-    found = [(path, top) for top in named for path in system.find(top)]
-    # Writers leave files such as _SUCCESS in their folders.
-    paths = [path for path, top in found if path == top or os.path.basename(path)[0] not in "._"]
+    system, location = fsspec.core.url_to_fs(source, **(options or {}))
+    paths = _data_files(system, location)
     if not paths:
         raise Error(f"there is no file {source}")
 
     blocks, kinds = [], set()
     for path in paths:
-        with system.open(path, compression="infer") as stream:
-            start = stream.read(HEAD_BYTES)
-            if start.startswith(b"PAR1"):
+        # A suffix such as .gz names the codec inside a Parquet file, not one around it.
+        with system.open(path) as stream:
+            if stream.read(4) == b"PAR1":
                 kinds.add(("Parquet", *sorted(pyarrow.parquet.read_schema(stream).names)))
                 continue
+        checksum = system.checksum(path)
+        with system.open(path, compression="infer") as stream:
+            start = stream.read(HEAD_BYTES)
         head = _head(start, path)
         meta = _frame(head or start).iloc[:0]
         kinds.add(("text", *meta.columns))
@@ -76,11 +120,13 @@ def _from_files(source: str, blocksize: int | None, options: dict[str, Any] | No
             starts += range(max(blocksize, len(head)), system.size(path), blocksize)
         for offset, end in zip(starts, [*starts[1:], None], strict=True):
             length = None if end is None else end - offset
-            blocks.append(Block(system, path, offset, length, head if offset else b""))
+            blocks.append(Block(system, path, checksum, offset, length, head if offset else b""))
     if len(kinds) > 1:
         raise Error(f"the files of {source} differ in their columns: {sorted(kinds)}")
     if not blocks:
-        return reader.read_parquet(source, dtype_backend="pyarrow", storage_options=options)
+        # Given the folder, Dask would choose by extension, or trust a stale _metadata.
+        literal = [glob.escape(path) for path in paths]
+        return reader.read_parquet(literal, dtype_backend="pyarrow", filesystem=system)
     return reader.from_map(_partition, blocks, meta=meta)
 
 

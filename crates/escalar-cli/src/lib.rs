@@ -25,7 +25,9 @@ pub mod shared {
     pub use crate::files::{curve, is_key_text};
     pub use crate::show::Summary;
     pub use crate::verify::Verdict;
-    pub use crate::verify::claim::{Claim, Key, Signed, judge, verifier};
+    pub use crate::verify::claim::{
+        Claim, DEFAULT_HASH, Key, Misfit, Signed, judge, row_key, signed_column, verifier,
+    };
 }
 
 use std::ffi::OsString;

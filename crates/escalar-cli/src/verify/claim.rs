@@ -1,13 +1,15 @@
 //! Signatures that have been read, and their verdicts.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use anyhow::{Result, bail, ensure};
 use escalar::Curve;
 use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey, verify_batch};
-use escalar::internal::{BatchVerifier, agreed_hash};
+use escalar::internal::{BatchVerifier, agreed_hash, require_hash};
 
 use super::Verdict;
+use crate::rows::Column;
 
 /// For a message whose hash is not named, by the user or by the key.
 pub const DEFAULT_HASH: Hash = Hash::Sha256;
@@ -115,6 +117,69 @@ impl Claim {
             Key::Encoded(curve, key) => Item::from_sec1(curve, key, &self.digest, &self.signature),
         }
     }
+}
+
+/// Cells of a row that do not fit together. It prints in the command's words; Python has its own.
+#[derive(Clone, Copy, Debug)]
+pub enum Misfit {
+    /// The row's key is not the one given for all rows.
+    OtherKey,
+    /// The row's curve is not that key's.
+    OtherCurve,
+    /// It has no digest and no message.
+    NothingSigned,
+    /// It has more than one of them.
+    SeveralSigned,
+}
+
+impl fmt::Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::OtherKey => "the row's key contradicts --key",
+            Self::OtherCurve => "the row's curve contradicts --key",
+            Self::NothingSigned => "the row has no digest, message or message_text",
+            Self::SeveralSigned => "the row has more than one of digest, message and message_text",
+        })
+    }
+}
+
+impl std::error::Error for Misfit {}
+
+/// A row's `own` key, or the one `given` for all rows. If there are both, they must be the same
+/// point, `own` must be parsed, and the limits of both hold.
+pub fn row_key(
+    own: Option<Key>,
+    given: Option<&VerifyingKey>,
+    curve: Option<&Curve>,
+) -> Result<Key> {
+    let key = match (own, given) {
+        (Some(own), None) => own,
+        (None, None) => bail!("the row has no key"),
+        (None, Some(given)) => Key::Parsed(given.clone().into()),
+        (Some(Key::Parsed(own)), Some(given)) if *own == *given => {
+            Key::Parsed(require_hash(given.clone(), own.required_hash())?.into())
+        }
+        (Some(_), Some(_)) => bail!(Misfit::OtherKey),
+    };
+    let is_on_curve = curve.is_none_or(|curve| curve == key.curve());
+    ensure!(is_on_curve, Misfit::OtherCurve);
+    Ok(key)
+}
+
+/// The column that holds what a row's signer signed. `is_filled` gives `None` for an absent cell.
+///
+/// If all are blank the digest is chosen first, and refused later for being empty: a blank is the
+/// empty message only where it cannot be a missing digest.
+pub fn signed_column(is_filled: impl Fn(Column) -> Result<Option<bool>>) -> Result<Column> {
+    let (mut filled, mut blank) = (None, None);
+    for column in [Column::Digest, Column::Message, Column::MessageText] {
+        match is_filled(column)? {
+            Some(true) => ensure!(filled.replace(column).is_none(), Misfit::SeveralSigned),
+            Some(false) => blank = blank.or(Some(column)),
+            None => {}
+        }
+    }
+    Ok(filled.or(blank).ok_or(Misfit::NothingSigned)?)
 }
 
 /// Refuses a digest that `hash` cannot have made.

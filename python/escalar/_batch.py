@@ -1,21 +1,16 @@
-"""verify_many, and the forms that its columns take."""
+"""verify_many."""
 
 from __future__ import annotations
 
 import contextlib
-import math
-import re
 from collections.abc import Iterable, Mapping
-from collections.abc import Set as AbstractSet
-from typing import Any, TypeAlias
+from typing import Any
 
 from . import _native
+from ._columns import Column, Flat, Packed, byte_view, column, count
 from ._native import Curve, Error, VerifyingKey
-from ._types import AnyCurve, AnyHash, AnyKey, Bytes
+from ._types import AnyCurve, AnyHash, AnyKey, Bytes, SignatureFormat
 from ._verdicts import Verdicts
-
-# Packed rows with their width, or an object per row.
-Column: TypeAlias = tuple[bytes, int] | list[Any]
 
 DIGEST_LENGTHS = (20, 28, 32, 48, 64)
 # No key file is longer, so a longer buffer need not be tried as one.
@@ -32,6 +27,7 @@ def verify_many(
     curve: AnyCurve | None = None,
     low_s: bool = False,
     threads: int | None = None,
+    signature_format: SignatureFormat | None = None,
 ) -> Verdicts:
     """A Verdict for each row, in order. Only a valid row's is true.
 
@@ -42,46 +38,49 @@ def verify_many(
     if (messages is None) == (digests is None):
         raise TypeError("give either messages or digests")
     curve = None if curve is None else Curve(curve)
-    one_key = _one_key(keys, curve)
-    key_rows = one_key or _column("keys", keys)
-    signature_rows = _column("signatures", signatures)
-    data = _column("messages", messages) if digests is None else _column("digests", digests)
+    key = _one_key(keys, curve)
+    key_rows = None if key else column("keys", keys)
+    signature_rows = column("signatures", signatures)
+    data_name, data = ("message", messages) if digests is None else ("digest", digests)
+    data_rows = column(f"{data_name}s", data)
 
-    if isinstance(signature_rows, bytes):
-        signature_rows = _raw_signatures(signature_rows, one_key.curve if one_key else curve)
-    count = _count(signature_rows)
-    if isinstance(key_rows, bytes):
+    if isinstance(signature_rows, Flat):
+        signature_rows = _raw_signatures(signature_rows, key.curve if key else curve)
+    rows = count(signature_rows)
+    if isinstance(key_rows, Flat):
         size = (curve.p.bit_length() + 7) // 8 if curve else 0
         widths = (size, size + 1, 2 * size, 2 * size + 1) if size else ()
-        key_rows = _split(key_rows, count, widths) or VerifyingKey(key_rows, curve)
-    if isinstance(data, bytes):
+        packed = _split(key_rows, rows, widths)
+        key, key_rows = None if packed else VerifyingKey(key_rows.buffer, curve), packed
+    if isinstance(data_rows, Flat):
         if digests is None:
             raise TypeError("messages must be an iterable of bytes, or a 2-D array of them")
-        split = _split(data, count, DIGEST_LENGTHS)
+        split = _split(data_rows, rows, DIGEST_LENGTHS)
         if split is None:
-            raise Error(f"{len(data)} bytes are not the digests of {count} signatures")
-        data = split
+            raise Error(f"{data_rows.size} bytes are not the digests of {rows} signatures")
+        data_rows = split
 
+    columns: dict[str, Column] = {} if key_rows is None else {"key": key_rows}
+    columns |= {"signature": signature_rows, data_name: data_rows}
     return Verdicts(
         *_native.verify_rows(
-            key_rows,
-            signature_rows,
-            data,
-            is_digest=digests is not None,
+            columns,
+            rows,
+            key=key,
             hash=hash,
             curve=curve,
+            signature_format=signature_format,
             low_s=low_s,
             threads=threads,
-            encoding=None,
         )
     )
 
 
 def _one_key(keys: Any, curve: Curve | None) -> VerifyingKey | None:
     """The key for all rows, unless `keys` is a column or a flat buffer that is no one key."""
-    view = _view(keys)
+    view = byte_view(keys)
     if view is None:
-        is_column = isinstance(keys, Iterable) and not isinstance(keys, str)
+        is_column = isinstance(keys, Iterable) and not isinstance(keys, str | Mapping)
         return None if is_column else VerifyingKey(keys, curve)
     if view.ndim == 1 and view.itemsize == 1 and view.nbytes <= LONGEST_KEY:
         with contextlib.suppress(Error):
@@ -89,57 +88,15 @@ def _one_key(keys: Any, curve: Curve | None) -> VerifyingKey | None:
     return None
 
 
-def _view(value: Any) -> memoryview | None:
-    try:
-        view = memoryview(value)
-    except (TypeError, ValueError):
-        return None
-    # Objects and text have to be looked at one by one.
-    return None if re.search("[Owu]", view.format) else view
+def _split(flat: Flat, rows: int, widths: Iterable[int]) -> Packed | None:
+    fitting = (width for width in widths if width * rows == flat.size)
+    return next((Packed(flat.buffer, width) for width in fitting), None)
 
 
-def _column(name: str, value: Any) -> Column | bytes:
-    """Plain bytes stand for a flat buffer, whose width is not known yet."""
-    view = _view(value)
-    if view is None:
-        if isinstance(value, str | Mapping | AbstractSet) or not isinstance(value, Iterable):
-            raise TypeError(f"{name} must be rows of bytes, in order, not {type(value).__name__}")
-        return cells(value)
-    if not re.fullmatch(r"[@=<>!]?([Bbc]|\d*[sx])", view.format) or not view.shape:
-        if view.nbytes == 0:
-            return []
-        raise TypeError(f"{name} must hold bytes or uint8, not items of format {view.format!r}")
-    if name == "messages" and view.format.endswith("s"):
-        raise TypeError(
-            "messages of dtype S are padded with zeros, so their ends are unknown: "
-            "give a list, or a 2-D array of uint8"
-        )
-    width = view.itemsize * math.prod(view.shape[1:])
-    if view.nbytes == 0:
-        return [b""] * view.shape[0]
-    packed = value if isinstance(value, bytes) else view.tobytes()
-    return packed if view.ndim == 1 and width == 1 else (packed, width)
-
-
-def cells(rows: Any) -> list[Any]:
-    """An object per row, with None for what pandas calls missing."""
-    if hasattr(rows, "isna") and getattr(rows, "ndim", 1) == 1:
-        return list(rows.to_numpy(dtype=object, na_value=None))
-    return rows.to_pylist() if hasattr(rows, "to_pylist") else list(rows)
-
-
-def _count(column: Column) -> int:
-    return len(column) if isinstance(column, list) else len(column[0]) // column[1]
-
-
-def _split(flat: bytes, count: int, widths: Iterable[int]) -> Column | None:
-    return next(((flat, width) for width in widths if width * count == len(flat)), None)
-
-
-def _raw_signatures(flat: bytes, curve: Curve | None) -> Column:
+def _raw_signatures(flat: Flat, curve: Curve | None) -> Packed:
     if curve is None or curve.order is None:
         raise Error("signatures in a flat buffer need a curve with an order, to give their width")
     width = 2 * ((curve.order.bit_length() + 7) // 8)
-    if len(flat) % width:
-        raise Error(f"{len(flat)} bytes are not raw signatures of {width} bytes each")
-    return flat, width
+    if flat.size % width:
+        raise Error(f"{flat.size} bytes are not raw signatures of {width} bytes each")
+    return Packed(flat.buffer, width)

@@ -1,7 +1,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, SupportsIndex, TypeAlias, final
 
-from ._types import AnyCurve, AnyHash, AnyKey, Bytes
+from ._columns import Column
+from ._types import AnyCurve, AnyHash, AnyKey, Bytes, SignatureFormat
 
 __all__ = [
     "Chain",
@@ -24,7 +25,6 @@ __all__ = [
 ]
 __version__: str
 
-_Column: TypeAlias = tuple[bytes, int] | list[Any]
 # As in typeshed: it may be None, but callers mostly know that it is not.
 _MaybeNone: TypeAlias = Any
 _Rendered: TypeAlias = tuple[str, str, str, str]
@@ -150,6 +150,7 @@ def verify(
     digest: Bytes | None = None,
     curve: AnyCurve | None = None,
     low_s: bool = False,
+    signature_format: SignatureFormat | None = None,
 ) -> bool: ...
 def recode(
     k: SupportsIndex | Sequence[SupportsIndex],
@@ -174,16 +175,17 @@ def search(
     time_limit: float | None = None,
 ) -> Chain: ...
 def verify_rows(
-    keys: VerifyingKey | _Column,
-    signatures: _Column,
-    data: _Column,
+    columns: dict[str, Column],
+    rows: int,
     *,
-    is_digest: bool,
+    key: VerifyingKey | None,
     hash: AnyHash | None,
     curve: AnyCurve | None,
+    signature_format: SignatureFormat | None,
     low_s: bool,
     threads: int | None,
-    encoding: str | None,
+    encoding: str | None = None,
+    curve_cell: bytes | None = None,
 ) -> tuple[bytes, list[tuple[str, str | None]]]: ...
 def analyze(method: str, matrix: bool) -> str: ...
 def compare(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Protocol, TypeAlias
+from collections.abc import Mapping
+from typing import Any, Literal, Protocol, TypeAlias
 
 from ._native import Curve, Point, VerifyingKey
 
@@ -37,4 +38,5 @@ class Array(Protocol):
 Bytes: TypeAlias = bytes | bytearray | memoryview | Buffer | Array
 AnyCurve: TypeAlias = Curve | str | bytes | os.PathLike[str] | Named
 AnyHash: TypeAlias = str | Named
-AnyKey: TypeAlias = VerifyingKey | Point | Bytes | str | ForeignKey
+AnyKey: TypeAlias = VerifyingKey | Point | Bytes | str | Mapping[str, Any] | ForeignKey
+SignatureFormat: TypeAlias = Literal["der", "raw"]

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use escalar::Integer;
-use escalar::ecdsa::Hash;
+use escalar::ecdsa::{Hash, Signature};
+use escalar::{Curve, Integer};
 use escalar_chain::internal::{from_bigint, to_bigint};
 use num_bigint::BigInt;
 use pyo3::create_exception;
@@ -48,6 +48,14 @@ pub fn bytes(what: impl Display, value: &Bound<'_, PyAny>) -> PyResult<PyBackedB
     if let Ok(bytes) = value.extract() {
         return Ok(bytes);
     }
+    Ok(byte_view(what, value)?.call_method0("tobytes")?.extract()?)
+}
+
+/// A `memoryview` of any buffer of bytes.
+pub fn byte_view<'py>(
+    what: impl Display,
+    value: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyAny>> {
     if value.is_instance_of::<PyString>() {
         return Err(PyTypeError::new_err(format!(
             "{what} must be bytes, not str: use str.encode for text, or bytes.fromhex for hex"
@@ -62,7 +70,7 @@ pub fn bytes(what: impl Display, value: &Bound<'_, PyAny>) -> PyResult<PyBackedB
     {
         return Err(wrong_type(what, "bytes", value));
     }
-    Ok(view.call_method0("tobytes")?.extract()?)
+    Ok(view.into_any())
 }
 
 /// An `int`, or anything with `__index__`.
@@ -132,6 +140,36 @@ impl<'py> FromPyObject<'_, 'py> for HashName {
         let name = name.ok().filter(|name| name.is_instance_of::<PyString>());
         let name = name.ok_or_else(|| wrong_type("hash", "a name such as 'sha256'", &value))?;
         Ok(Self(name.extract::<Named<Hash>>()?.0))
+    }
+}
+
+/// The keyword `signature_format`.
+#[derive(Clone, Copy)]
+pub enum SignatureFormat {
+    Der,
+    Raw,
+}
+
+impl SignatureFormat {
+    /// With no format, DER or else raw.
+    pub fn read(format: Option<Self>, curve: &Curve, bytes: &[u8]) -> anyhow::Result<Signature> {
+        Ok(match format {
+            Some(Self::Der) => Signature::from_der(bytes),
+            Some(Self::Raw) => Signature::from_raw(curve, bytes),
+            None => Signature::from_bytes(curve, bytes),
+        }?)
+    }
+}
+
+impl<'py> FromPyObject<'_, 'py> for SignatureFormat {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        match value.extract()? {
+            "der" => Ok(Self::Der),
+            "raw" => Ok(Self::Raw),
+            _ => Err(error("signature_format must be 'der' or 'raw'")),
+        }
     }
 }
 

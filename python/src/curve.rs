@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use escalar::{Backend, Coordinates, Integer, Method, Multiplier, Order};
-use escalar_chain::internal::{Recoder, recoder};
+use escalar_chain::internal::{Arity, Recoder, recoder};
 use num_bigint::BigInt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
@@ -13,8 +13,17 @@ use crate::convert::{Count, Int, Named, OrRaise, bytes, call_repr, error, int, i
 use crate::point::Point;
 use crate::work::{self, sized};
 
-/// The points that a thread multiplies between two looks at a signal.
+/// The points that a thread takes between two looks at a signal, for scalars of `PART_BITS`.
 const PART: usize = 4096;
+const PART_BITS: u64 = 256;
+
+/// Longer scalars take as long on fewer points. The least fills the lanes.
+fn part_for(scalars: &[Integer]) -> usize {
+    let bits = scalars.iter().map(Integer::bits).max().unwrap_or(0);
+    (PART / bits.div_ceil(PART_BITS).max(1) as usize)
+        .next_multiple_of(8)
+        .max(8)
+}
 
 /// An elliptic curve over a prime field.
 ///
@@ -185,7 +194,8 @@ impl Curve {
         // Searching anew for each scalar takes far longer than multiplying.
         let part = match (&scalars, recoder(&method)) {
             (Scalars::Each(_), Some(Recoder::Optimal(_))) => threads,
-            _ => PART * threads,
+            (_, Some(Recoder::Optimal(_))) => PART * threads,
+            _ => part_for(scalars.all()) * threads,
         };
         let multiplier = Multiplier::new(&self.0).method(method).parallel(is_long);
         sized(py, is_long, threads, move |stop| {
@@ -223,14 +233,23 @@ impl Curve {
         }
         let method = method.map_or(Method::AUTO, |method| method.0);
         let is_long = is_slow(&method, &scalars);
+        let part = match recoder(&method).map(Recoder::arity) {
+            Some(Arity::Exactly(together @ 2..)) => together.max(scalars.len()),
+            _ => part_for(&scalars),
+        };
         let mut multiplier = (Multiplier::new(&self.0).method(method))
             .order(order.map(|order| order.0).unwrap_or_default());
         if let Some(Named(coordinates)) = coords {
             multiplier = multiplier.coordinates(coordinates);
         }
-        sized(terms.py(), is_long, 1, move |_| {
+        sized(terms.py(), is_long, 1, move |stop| {
             let terms: Vec<_> = scalars.iter().zip(&points).collect();
-            Ok(Point(multiplier.sum_vartime(&terms)?))
+            let (first, rest) = terms.split_at(part.min(terms.len()));
+            let mut sum = multiplier.sum_vartime(first)?;
+            for terms in rest.chunks(part).take_while(|_| !stop.is_requested()) {
+                sum = sum.add_vartime(&multiplier.sum_vartime(terms)?)?;
+            }
+            Ok(Point(sum))
         })
     }
 

@@ -1,11 +1,15 @@
 //! `escalar._native`: the library, the lab and the command for Python. No mathematics.
 
 mod batch;
+mod buffer;
+mod cells;
 mod chain;
+mod claim;
 mod convert;
 mod curve;
 mod key;
 mod lab;
+mod padding;
 mod point;
 mod rows;
 mod work;

@@ -12,6 +12,9 @@ use crate::convert::{Count, OrRaise, error};
 /// How long a signal may wait.
 const POLL: Duration = Duration::from_millis(50);
 
+/// How long work that was told to stop is waited for. Until it ends it holds the caller's buffers.
+const GRACE: Duration = Duration::from_secs(1);
+
 /// The number of threads that was asked for, or one per core.
 pub fn threads(asked: Option<Count<usize>>) -> PyResult<usize> {
     match asked {
@@ -24,7 +27,7 @@ pub fn threads(asked: Option<Count<usize>>) -> PyResult<usize> {
 }
 
 /// Runs `work` in its own pool of threads, so that a forked process inherits none, while this
-/// thread watches for signals. After one, the work is told to stop and left to end by itself.
+/// thread watches for signals. After one, the work is told to stop.
 pub fn long<T: Send + 'static>(
     py: Python<'_>,
     threads: usize,
@@ -34,11 +37,17 @@ pub fn long<T: Send + 'static>(
     let own = stop.clone();
     let worker = thread::Builder::new()
         .spawn(move || _ = sender.send(run_on(threads, &own, || work(&own))))?;
-    loop {
+    let mut wait = |time| {
         let waiting = &mut receiver;
-        match py.detach(move || { waiting }.recv_timeout(POLL)) {
+        py.detach(move || { waiting }.recv_timeout(time))
+    };
+    loop {
+        match wait(POLL) {
             Ok(result) => return result.or_raise(),
-            Err(RecvTimeoutError::Timeout) => py.check_signals().inspect_err(|_| stop.request())?,
+            Err(RecvTimeoutError::Timeout) => py.check_signals().inspect_err(|_| {
+                stop.request();
+                _ = wait(GRACE);
+            })?,
             Err(RecvTimeoutError::Disconnected) => {
                 std::panic::resume_unwind(worker.join().expect_err("it sent nothing"))
             }

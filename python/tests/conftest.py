@@ -1,3 +1,4 @@
+import base64
 import hashlib
 from dataclasses import dataclass
 
@@ -10,9 +11,13 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils
 class Signed:
     """A deterministic signature by cryptography, which is OpenSSL."""
 
-    public: ec.EllipticCurvePublicKey
+    private: ec.EllipticCurvePrivateKey
     message: bytes
     der: bytes
+
+    @property
+    def public(self):
+        return self.private.public_key()
 
     @property
     def digest(self):
@@ -28,13 +33,20 @@ class Signed:
             getattr(serialization.Encoding, encoding), getattr(serialization.PublicFormat, form)
         )
 
+    def jwk(self, **more):
+        """RFC 7518, section 6.2.1."""
+        point, bits = self.key()[1:], self.public.curve.key_size
+        halves = point[: len(point) // 2], point[len(point) // 2 :]
+        x, y = (base64.urlsafe_b64encode(half).rstrip(b"=").decode() for half in halves)
+        return {"kty": "EC", "crv": f"P-{bits}", "x": x, "y": y, **more}
+
 
 def _sign(number, curve=ec.SECP256R1, hash=hashes.SHA256, message=None):
     secret = int.from_bytes(hashlib.sha256(b"%d" % number).digest()[:23], "big")
     private = ec.derive_private_key(secret, curve())
     message = b"row %06d" % number if message is None else message
     der = private.sign(message, ec.ECDSA(hash(), deterministic_signing=True))
-    return Signed(private.public_key(), message, der)
+    return Signed(private, message, der)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import base64
+import datetime
 import json
 import os
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import dask.dataframe
 import distributed
+import numpy
 import pandas
 import pytest
 from cryptography.hazmat.primitives import hashes
@@ -105,6 +107,98 @@ def test_files_must_agree_on_their_columns(rows, tmp_path):
         escalar.dask.read(tmp_path)
     with pytest.raises(Error, match="no file"):
         escalar.dask.read(tmp_path / "c.csv")
+
+
+@pytest.mark.parametrize("name", ["day.csv", "day.parquet", "day"])
+def test_an_overwritten_file_is_verified_again(sign, tmp_path, name):
+    path, rows = tmp_path / name, table([sign(1)] * 3)
+    part = path / "part.0.parquet" if name == "day" else path
+    if name == "day":
+        # Its _metadata goes stale.
+        escalar.dask.read(rows).to_parquet(path, write_metadata_file=True, write_index=False)
+
+    def persisted(rows):
+        (rows.to_csv if name == "day.csv" else rows.to_parquet)(part, index=False)
+        # As after cp -p, only the time of the last change of status tells the two apart.
+        os.utime(part, (1e9, 1e9))
+        return escalar.dask.verify(escalar.dask.read(path), curve="P-256").persist()
+
+    with distributed.Client(processes=False, n_workers=1, dashboard_address=None):
+        good = persisted(rows)
+        assert list(good.compute().verdict) == ["valid"] * 3
+        forged = persisted(rows.assign(digest=sign(2).digest.hex()))
+        assert list(forged.compute().verdict) == ["invalid"] * 3
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_a_folder_gives_every_part_and_nothing_hidden(rows, tmp_path, form):
+    parts = ["a/0.parquet", "a/0001[0]", "b/2.parquet.gz" if form == "parquet" else "b/2"]
+    hidden = [".ipynb_checkpoints/0.parquet", "a/.0.parquet", "_temporary/0/1.parquet"]
+    top = tmp_path / ".data"
+    for i, name in enumerate(parts + hidden):
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        getattr(table(rows[0][:1]).assign(id=i), f"to_{form}")(top / name, index=False)
+    (top / "_SUCCESS").touch()
+
+    def ids(source):
+        return sorted(map(int, escalar.dask.read(source).compute()["id"]))
+
+    assert ids(top) == ids(f"{top}/") == [0, 1, 2]
+    assert ids(top / "*/0*") == [0, 1]
+    assert ids(top / ".ipynb_checkpoints") == ids(top / ".*/*") == [3]
+
+
+def test_a_folders_name_may_hold_a_column(sign, tmp_path):
+    signed = [sign(1), sign(2, ec.SECP384R1)]
+    frame = table(signed).assign(curve=["P-256", "P-384"], _day=1)
+    frame.to_parquet(tmp_path, partition_cols=["_day", "curve"])
+    assert list(verdicts(tmp_path).verdict) == ["valid"] * 2
+
+
+def test_an_unrelated_column_can_be_set_aside(rows):
+    frame = table(rows[0][:3]).assign(Hash=["0xab", "0xcd", "0xef"], message=7)
+    result = verdicts(frame, curve="P-256", hash="sha256", ignore=["Hash", "message"])
+    assert list(result.valid) == rows[1][:3] and list(result.Hash) == list(frame.Hash)
+    assert 'ignore="hash"' in verdicts(frame, curve="P-256", ignore="message").reason.iloc[0]
+    with pytest.raises(Error, match="no column hsh to ignore"):
+        verdicts(frame, ignore="hsh")
+
+
+def test_signature_format_pins_der_or_raw(sign):
+    row = sign(1)
+    frame = table([row] * 2).assign(signature=[row.der.hex(), row.raw.hex()])
+    for form, expected in [("der", ["valid", "error"]), ("raw", ["error", "valid"])]:
+        assert list(verdicts(frame, curve="P-256", signature_format=form).verdict) == expected
+
+
+def test_a_keys_alg_picks_the_hash(sign, tmp_path):
+    row = sign(1, ec.SECP384R1, hashes.SHA384)
+    limited, free = row.jwk(alg="ES384"), row.jwk()
+    cells = [(limited, None), (limited, "sha384"), (limited, "sha256"), (free, None)]
+    frame = pandas.DataFrame(cells, columns=["key", "hash"])
+    frame = frame.assign(signature=row.der.hex(), message=row.message.hex())
+    frame.to_json(tmp_path / "a.json", orient="records", lines=True)
+    frame.to_parquet(tmp_path / "a.parquet")
+    for source in (frame, tmp_path / "a.json", tmp_path / "a.parquet"):
+        # The limit holds whether the row or the argument brings it.
+        for key, last in [(None, "invalid"), (free, "invalid"), (limited, "valid")]:
+            result = verdicts(source, key=key)
+            assert list(result.verdict) == ["valid", "valid", "error", last]
+            assert "contradicts" in result.reason.iloc[2]
+    with pytest.raises(Error, match="contradicts"):
+        escalar.dask.verify(escalar.dask.read(frame), key=limited, hash="sha256")
+
+
+@pytest.mark.parametrize("dtype", [object, "S"])
+def test_results_go_through_parquet(rows, tmp_path, dtype):
+    frame = table(rows[0], bytes).assign(day=datetime.date(2020, 1, 1), note=None)
+    digests = list(frame.digest)
+    frame["digest"] = numpy.array(digests, dtype)
+    escalar.dask.verify(escalar.dask.read(frame), curve="P-256").to_parquet(tmp_path)
+    stored = pandas.read_parquet(tmp_path)
+    assert list(stored.valid) == list(stored.reason.isna()) == rows[1]
+    assert list(stored.digest) == digests
+    assert all(list(stored[name]) == list(frame[name]) for name in ("key", "signature", "day"))
 
 
 def test_one_key_and_bad_arguments(rows):

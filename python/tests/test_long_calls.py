@@ -15,16 +15,28 @@ CALLS = [
         "verify_many(curve.generator, (bytes(65) + b'1') * 2 * 10**6, digests=bytes(20 * 10**6),"
         " threads=1)"
     ),
+    "verify(curve.generator, bytes(132), zeros)",
+    "verify_many(curve.generator, [bytes(132)], messages=[zeros])",
+    "verify_many(curve.generator, zeros, digests=memoryview(zeros)[: 20 << 30], threads=1)",
+    "curve.mul_many(3**100_000, [curve.generator] * 4000, method='naf', threads=1)",
+    "curve.sum_vartime([(3**3000, curve.generator)] * 100_000, method='naf')",
 ]
 
 PROGRAM = """
-import os, signal, threading
+import mmap, os, signal, threading, time
 from escalar import *
 curve = Curve("P-521", backend="portable")
+# These pages take no memory, unless they are copied.
+zeros = mmap.mmap(-1, 132 << 30, mmap.MAP_PRIVATE, mmap.PROT_READ)
 threading.Timer(0.7, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
     {call}
 except KeyboardInterrupt:
+    # Ends only once no thread is at work.
+    spent = 0
+    while time.process_time() - spent > 0.002:
+        spent = time.process_time()
+        time.sleep(0.3)
     print((2 * curve.generator - curve.generator) == curve.generator)
 """
 
@@ -38,9 +50,9 @@ def children_heed_sigint():
 
 
 @pytest.mark.parametrize("call", CALLS)
-def test_a_long_call_releases_the_gil_and_answers_ctrl_c(call):
+def test_a_long_call_releases_the_gil_and_stops_on_ctrl_c(call):
     command = [sys.executable, "-c", PROGRAM.format(call=call)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=30, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
     assert (done.stdout, done.stderr, done.returncode) == ("True\n", "", 0)
 
 

@@ -107,3 +107,12 @@ def test_bad_input_names_its_cause(kind, text, call):
     assert issubclass(Error, ValueError)
     with pytest.raises(kind, match=text):
         call()
+
+
+@pytest.mark.parametrize("method", [None, "naf", "interleave"])
+def test_a_sum_of_many_parts(method):
+    curve = Curve("P-256")
+    scalars = [3**3000 + i for i in range(500)]
+    total = curve.sum_vartime([(k, curve.generator) for k in scalars], method=method)
+    expected = ec.derive_private_key(sum(scalars) % curve.order, ec.SECP256R1()).public_key()
+    assert total.coordinates == (expected.public_numbers().x, expected.public_numbers().y)

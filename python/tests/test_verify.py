@@ -44,6 +44,57 @@ def test_every_form_of_key_and_signature(sign, curve):
     assert truths(many) == [True] * count
 
 
+def test_a_jwk_may_be_a_dict(sign):
+    row = sign(1)
+    jwk, twice = row.jwk(kid="a"), {"signatures": [row.der] * 2, "messages": [row.message] * 2}
+    assert VerifyingKey(jwk) == VerifyingKey(row.public) and verify(jwk, row.der, row.message)
+    assert all(verify_many(jwk, **twice))
+    assert [row.verdict for row in verify_many([jwk, {}], **twice)] == ["valid", "error"]
+    with pytest.raises(Error, match="private"):
+        VerifyingKey(row.jwk(d="AQ"))
+
+
+def test_signature_format_pins_der_or_raw(sign):
+    row = sign(1)
+    both = {"der": row.der, "raw": row.raw}
+    for form, signature in both.items():
+        many = verify_many(
+            row.public, both.values(), messages=[row.message] * 2, signature_format=form
+        )
+        assert [one.verdict for one in many] == [
+            "valid" if own == form else "error" for own in both
+        ]
+        assert verify(row.public, signature, row.message, signature_format=form)
+    with pytest.raises(Error, match="raw signature .* has 64 bytes"):
+        verify(row.public, row.der, row.message, signature_format="raw")
+    with pytest.raises(Error, match="DER"):
+        verify(row.public, row.raw, row.message, signature_format="der")
+    with pytest.raises(Error, match="'der' or 'raw'"):
+        verify(row.public, row.raw, row.message, signature_format="hex")
+
+
+def test_a_keys_alg_picks_the_hash(sign):
+    row = sign(1, ec.SECP384R1, hashes.SHA384)
+    jwk, digest = row.jwk(alg="ES384"), hashlib.sha384(row.message).digest()
+    for key in (jwk, pickle.loads(pickle.dumps(VerifyingKey(jwk).prepare()))):
+        assert verify(key, row.der, row.message) and verify(key, row.der, digest=digest)
+        with pytest.raises(Error, match="contradicts"):
+            verify(key, row.der, row.message, "sha256")
+        with pytest.raises(Error, match="contradicts"):
+            verify_many(key, [row.der], messages=[row.message], hash="sha256")
+        with pytest.raises(Error, match="alg"):
+            verify(key, row.der, digest=row.digest)
+
+    keys = [jwk, row.jwk(), row.jwk(alg="ES256"), row.jwk(use="enc"), row.jwk(key_ops=["sign"])]
+    for hash, expected in [
+        (None, ["valid", "invalid"]),
+        ("sha384", ["valid", "valid"]),
+        ("sha512", ["error", "invalid"]),
+    ]:
+        found = verify_many(keys, [row.der] * 5, messages=[row.message] * 5, hash=hash)
+        assert [one.verdict for one in found] == expected + ["error"] * 3
+
+
 def test_low_s(sign):
     row, n = sign(2), Curve("P-256").order
     r, s = utils.decode_dss_signature(row.der)
@@ -96,6 +147,25 @@ def test_packed_rows_make_no_python_objects(sign):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(verdicts) == count and all(verdicts) and peak < 8 * count
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_large_buffers_are_read_in_pieces(sign, order):
+    # Not a whole number of pieces, and no two alike.
+    message = hashlib.shake_128(b"long").digest(3 * 13_333_337)
+    row, short = sign(3, message=message), sign(3)
+    square = numpy.frombuffer(message, "u1").reshape(-1, 3).copy(order)
+    digests = numpy.zeros((2000, 20_000), "u1", order)
+    digests[1::2, :32] = list(short.digest)
+    tracemalloc.start()
+    assert verify(row.public, row.der, square)
+    assert all(verify_many(row.public, [row.der], messages=[square]))
+    found = verify_many(row.public, [short.der] * 2000, digests=digests, threads=2)
+    if order == "C":
+        assert all(verify_many(row.public, [row.der], messages=square[None]))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert truths(found) == [False, True] * 1000 and peak < len(message) / 2
 
 
 def test_each_row_has_its_own_verdict_and_pandas_takes_them(sign):

@@ -16,10 +16,14 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
             Ok(&point)
         );
     }
+    if let Ok(key) = VerifyingKey::decode(file, None) {
+        assert!(!key.curve().is_for_benchmarks_only());
+    }
     if let Ok(signature) = Signature::decode(&curve, file) {
         assert!(!signature.r().is_negative() && !signature.s().is_negative());
     }
     for certificate in Certificate::decode_all(file).into_iter().flatten() {
+        assert!(escalar::internal::links(&certificate, str::to_lowercase).is_ok());
         let key = certificate
             .public_key(None)
             .ok()

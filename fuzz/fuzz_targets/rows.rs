@@ -29,6 +29,7 @@ fn rows(file: &[u8], schema: Schema, bytes: usize) -> Option<Vec<u8>> {
                 Column::Point,
             ];
             let cells = columns.map(|column| row.exact_text(column).ok());
+            let cells = (cells, columns.map(|column| row.names(column)), &row.unknown);
             let fault = row.check().err().map(|error| error.to_string());
             row.write_result(&mut lines, false, [], format_args!("{fault:?} {cells:?}"))
                 .unwrap();

@@ -1,12 +1,13 @@
 //! `mul --batch` and `mul --points`: a point for each row.
 
+use std::borrow::Cow;
 use std::ops::AddAssign;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use escalar::internal::{Encoding, integer_from_file, point_from_file};
 use escalar::{Curve, Integer, Point};
-use escalar_chain::internal::{magnitude, recoder};
+use escalar_chain::internal::{magnitude, quoted, recoder};
 
 use super::args::Settings;
 use super::{Readable, coordinates, is_at_infinity};
@@ -88,29 +89,13 @@ impl Job for Flags {
 
     fn run(&self, (): &mut (), rows: &[Row<'_>], lines: &mut Vec<u8>) -> Result<Tally> {
         let mut tally = Tally::default();
-        self.curves.for_runs(rows, |rows, curves| {
-            let mut by_curve = Vec::<(Curve, Vec<usize>)>::new();
-            let mut results = Vec::with_capacity(rows.len());
-            for (i, curve) in curves.into_iter().enumerate() {
-                let curve = curve.and_then(|curve| {
-                    curve.context("the row has no curve, and there is no --curve")
-                });
-                if let Ok(curve) = &curve {
-                    match by_curve.iter_mut().find(|(known, _)| known == curve) {
-                        Some((_, indices)) => indices.push(i),
-                        None => by_curve.push((curve.clone(), vec![i])),
-                    }
-                }
-                // Each product replaces its placeholder below.
-                results.push(curve.map(|curve| curve.identity()));
-            }
-            for (curve, indices) in by_curve {
-                let own: Vec<_> = indices.iter().map(|&i| &rows[i]).collect();
-                indices
-                    .iter()
-                    .zip(self.products(&curve, &own)?)
-                    .for_each(|(&i, product)| results[i] = product);
-            }
+        self.curves.for_groups(rows, lines, |rows, curve, lines| {
+            let curve = curve
+                .and_then(|curve| curve.context("the row has no curve, and there is no --curve"));
+            let results = match curve {
+                Ok(curve) => self.products(&curve, rows)?,
+                Err(error) => rows.iter().map(|_| Err(anyhow!("{error:#}"))).collect(),
+            };
             rows.iter()
                 .zip(results)
                 .try_for_each(|(row, result)| self.write(row, result, lines, &mut tally))
@@ -127,6 +112,28 @@ fn columns(curve: &Curve) -> &'static [Column] {
     }
 }
 
+/// Refuses a row with a cell such as `scalar2`, since its first product alone would be a wrong sum.
+fn check_one_term(row: &Row<'_>) -> Result<()> {
+    let is_of_another_term = |name: &&Cow<'_, str>| {
+        let letters = name
+            .to_lowercase()
+            .replace(|c: char| !c.is_alphabetic(), "");
+        let is_numbered = name.contains(|c: char| c.is_ascii_digit());
+        matches!(&*letters, "scalar" | "point" | "k" if is_numbered)
+            || matches!(
+                &*letters,
+                "scalarb" | "pointb" | "secondscalar" | "secondpoint"
+            )
+    };
+    match row.unknown.iter().find(is_of_another_term) {
+        Some(name) => bail!(
+            "{} looks like a second term, but a row is one product; remove or rename it",
+            quoted(name)
+        ),
+        None => Ok(()),
+    }
+}
+
 impl Flags {
     fn products(&self, curve: &Curve, rows: &[&Row<'_>]) -> Result<Vec<Result<Point>>> {
         let multiplier = match self.settings.multiplier(curve) {
@@ -137,7 +144,9 @@ impl Flags {
         let (mut accepted, mut products) = (Vec::new(), Vec::new());
         for (row, point) in rows.iter().zip(self.points(curve, rows)) {
             accepted.push(self.own_scalar(row).context("scalar").and_then(|scalar| {
-                points.push(point.context("point")?);
+                let point = point.context("point")?;
+                check_one_term(row)?;
+                points.push(point);
                 bits += scalar.as_ref().map_or(0, Integer::bits);
                 scalars.extend(scalar);
                 Ok(())
@@ -182,6 +191,7 @@ impl Flags {
         let names = || curve.coordinate_names().join(" and ");
         let others = [
             Column::Key,
+            Column::R,
             Column::X,
             Column::Y,
             Column::S,
@@ -191,15 +201,23 @@ impl Flags {
         let text = match (row.text(Column::Point)?, cells.len()) {
             (Some(text), 0) => text,
             (None, len) if len == columns(curve).len() => &cells.join(";"),
+            // The command itself prints null coordinates, for the identity.
             (None, 0)
-                if self.scalar.is_some() || columns(curve).iter().any(|own| row.has(*own)) =>
+                if (columns(curve).iter().chain([&Column::Point])).any(|own| row.is_null(*own)) =>
+            {
+                bail!("it is null; write O for the identity, or G for the generator")
+            }
+            (None, 0)
+                if self.scalar.is_some() || columns(curve).iter().any(|own| row.names(*own)) =>
             {
                 bail!("it is blank")
             }
             // G must not stand in for a point under another name.
             (None, 0)
                 if !row.has(Column::Point)
-                    && (row.has_unknown || others.iter().any(|other| row.has(*other))) =>
+                    && (!row.unknown.is_empty()
+                        || row.has_unknown_null
+                        || others.iter().any(|other| row.names(*other))) =>
             {
                 bail!(
                     "there is no column point, nor {}; add one, and leave it blank for G",

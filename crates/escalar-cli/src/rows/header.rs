@@ -1,13 +1,15 @@
 //! The top of a batch file: its titles, its header, and so its format.
 
 use anyhow::{Result, bail, ensure};
-use escalar::internal::refuse_container;
+use escalar::internal::{integer_from_file, refuse_container};
 
 use super::delimited::cells;
 use super::lines::Lines;
 use super::{Column, MAX_ROW_BYTES};
 
 const MAX_TITLE_LINES: usize = 50;
+/// Only so much of a line above the header is kept. No title is as long.
+const MAX_TITLE_BYTES: usize = 4096;
 pub const DELIMITERS: [u8; 4] = *b",\t;|";
 
 /// What a command expects of its file.
@@ -23,18 +25,18 @@ pub enum Schema {
 
 impl Schema {
     /// The column that marks the header.
-    fn anchor(self) -> Column {
+    fn anchor(self) -> &'static str {
         match self {
-            Self::Signatures => Column::Signature,
-            Self::Products => Column::Scalar,
-            Self::Points => Column::Point,
+            Self::Signatures => "signature (or r and s)",
+            Self::Products => "scalar",
+            Self::Points => "point",
         }
     }
 
     /// The columns by which a row can be told from prose.
     pub(super) fn telltales(self) -> &'static [Column] {
         match self {
-            Self::Signatures => &[Column::Signature, Column::Key, Column::Digest],
+            Self::Signatures => &[Column::Signature, Column::R, Column::Key, Column::Digest],
             Self::Products => &[Column::Scalar],
             Self::Points => &[Column::Point, Column::X, Column::S],
         }
@@ -54,7 +56,7 @@ impl Schema {
         };
         match self {
             Self::Signatures => {
-                cell.len() >= 36 && is_base64() || cell.len() >= 16 && consists_of(b"x: ")
+                cell.len() >= 36 && is_base64() || cell.len() >= 16 && consists_of(b"\\x: ")
             }
             Self::Products => cell.iter().any(u8::is_ascii_digit) && consists_of(b"xX+-*^() "),
             Self::Points => {
@@ -79,7 +81,39 @@ pub(super) enum Format {
 pub(super) struct Header {
     pub delimiter: u8,
     pub columns: Vec<Option<Column>>,
+    pub headings: Vec<String>,
     pub is_padded: bool,
+}
+
+impl Header {
+    /// Whether a line above the header is a row, as sorting or joining files leaves there.
+    fn is_row(&self, line: &[u8], schema: Schema) -> bool {
+        let is_data = |cell: &[u8]| match schema {
+            // Unlike a date or a word made of hex digits.
+            Schema::Products => {
+                let text = std::str::from_utf8(cell);
+                text.is_ok_and(|text| integer_from_file(text).is_ok())
+            }
+            _ => {
+                schema.is_plausible(cell)
+                    && (cell.len() == 1 || cell.iter().any(u8::is_ascii_digit))
+            }
+        };
+        let mut by_column = cells(line, self.delimiter).flatten().zip(&self.columns);
+        // The other file may have had other columns, but only data has 256 bits in a cell.
+        let is_long_data = |cell: &[u8]| {
+            cell.len() >= 64
+                && Schema::Signatures.is_plausible(cell)
+                && cell.iter().any(u8::is_ascii_digit)
+        };
+        let mut anywhere = line.split(|c| DELIMITERS.contains(c) || *c == b'"');
+        line.len() == MAX_TITLE_BYTES
+            || anywhere.any(|cell| is_long_data(cell.trim_ascii()))
+            || by_column.any(|(cell, column)| {
+                column.is_some_and(|column| schema.telltales().contains(&column))
+                    && is_data(cell.bytes.trim_ascii())
+            })
+    }
 }
 
 /// Whether a line holds nothing but padding and empty cells.
@@ -90,33 +124,37 @@ pub(super) fn is_blank(line: &[u8]) -> bool {
         && line.iter().filter(|&&c| c == b'"').count() % 2 == 0
 }
 
-/// Reads up to the first row. Lines above a header are titles. Where there is no header, they are
-/// returned, since they may be damaged rows; comments (`# …`) are not.
+/// Reads up to the first row, and returns the lines above it that may be rows. Above a header those
+/// are the ones that look so; where there is none, all are, but comments (`# …`).
 pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec<u8>>)> {
+    while lines.peek().is_none() && !lines.at_end() {
+        lines.read_more()?;
+    }
+    if let Some(first) = lines.peek() {
+        refuse_container(&lines.text()[first])?;
+    }
     let mut titles = Vec::<Vec<u8>>::new();
     // A lone heading is the header unless a fuller one follows.
     let mut lone_heading = None;
-    let mut is_first = true;
-    let headless = loop {
+    let (format, has_header) = loop {
         let span = match lines.peek() {
             Some(span) if titles.len() <= MAX_TITLE_LINES && span.len() <= MAX_ROW_BYTES => span,
             None if !lines.at_end() => {
                 lines.read_more()?;
                 continue;
             }
-            _ if lone_heading.is_some() => break Format::Bare,
+            _ if lone_heading.is_some() => break (lone_heading.unwrap_or(Format::Bare), true),
             None if titles.is_empty() => bail!("it is empty"),
-            Some(span) if lines.text()[span.clone()].starts_with(b"{") => break Format::JsonLines,
-            _ if schema == Schema::Points => break Format::Bare,
+            Some(span) if lines.text()[span.clone()].starts_with(b"{") => {
+                break (Format::JsonLines, false);
+            }
+            _ if schema == Schema::Points => break (Format::Bare, false),
             _ => bail!(
                 "found neither a header with the column {} nor a JSON object on a line",
-                schema.anchor().name()
+                schema.anchor()
             ),
         };
         let whole = &lines.text()[span.clone()];
-        if std::mem::take(&mut is_first) {
-            refuse_container(whole)?;
-        }
         let line = whole.trim_ascii();
         if is_blank(line) {
             lines.use_up(&span);
@@ -131,32 +169,38 @@ pub(super) fn read(lines: &mut Lines, schema: Schema) -> Result<(Format, Vec<Vec
             let is_lone = !line.iter().any(|c| DELIMITERS.contains(c));
             lines.use_up(&span);
             if !is_lone {
-                return Ok((format, Vec::new()));
+                break (format, true);
             }
             lone_heading = Some(format);
             continue;
         }
         if let Some(format) = lone_heading {
-            return Ok((format, Vec::new()));
+            break (format, true);
         }
         if line
             .strip_prefix(b"{")
             .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
         {
-            break Format::JsonLines;
+            break (Format::JsonLines, false);
         }
         if schema == Schema::Points && schema.is_plausible(line) {
-            break Format::Bare;
+            break (Format::Bare, false);
         }
-        titles.push(line[..line.len().min(4096)].to_vec());
+        titles.push(whole[..whole.len().min(MAX_TITLE_BYTES)].to_vec());
         lines.use_up(&span);
     };
-    if let Some(format) = lone_heading {
-        return Ok((format, Vec::new()));
-    }
     // Spreadsheets write `sep=;` on top, but a failed formula as `#N/A`.
-    titles.retain(|title| !title.starts_with(b"# ") && !title.starts_with(b"sep="));
-    Ok((headless, titles))
+    titles.retain(|title| {
+        let start = title.trim_ascii();
+        !start.starts_with(b"# ") && !start.starts_with(b"sep=")
+    });
+    match &format {
+        Format::Delimited(header) => titles.retain(|title| header.is_row(title, schema)),
+        // A point there would have ended the search.
+        _ if has_header => titles.clear(),
+        _ => {}
+    }
+    Ok((format, titles))
 }
 
 fn as_header(line: &[u8], schema: Schema) -> Result<Option<Format>> {
@@ -180,6 +224,10 @@ fn as_header(line: &[u8], schema: Schema) -> Result<Option<Format>> {
                 .iter()
                 .map(|cell| Column::named(&cell.bytes))
                 .collect(),
+            headings: (headings
+                .iter()
+                .map(|cell| String::from_utf8_lossy(&cell.bytes).trim().into()))
+            .collect(),
             is_padded: 2 * headings.iter().filter(|cell| cell.is_padded).count() >= headings.len(),
         })
     };
@@ -188,6 +236,7 @@ fn as_header(line: &[u8], schema: Schema) -> Result<Option<Format>> {
         match schema {
             Schema::Signatures => {
                 has(Column::Signature) && header.columns.iter().flatten().count() > 1
+                    || has(Column::R) && has(Column::S)
             }
             Schema::Products => has(Column::Scalar),
             Schema::Points => {

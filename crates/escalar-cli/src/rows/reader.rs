@@ -10,12 +10,12 @@ use memchr::memchr;
 use super::delimited::{QuoteFault, cells, closing_quote};
 use super::header::{self, Format, Header, Schema, is_blank};
 use super::lines::Lines;
+use super::row::Flaw;
 use super::{Column, MAX_ROW_BYTES, Row};
 
 const MAX_CHUNK_ROWS: usize = 2048;
 /// More cells with line breaks than this are not one row. It keeps the search for its end short.
 const MAX_BROKEN_CELLS: usize = 16;
-const TOO_LONG: &str = "the row is longer than the limit of 1 MiB";
 
 /// Consecutive rows.
 pub struct Chunk {
@@ -27,7 +27,7 @@ pub struct Chunk {
 
 struct Record {
     span: Range<usize>,
-    fault: Option<&'static str>,
+    flaw: Option<Flaw>,
 }
 
 impl Chunk {
@@ -39,7 +39,7 @@ impl Chunk {
                     number,
                     &self.text[record.span.clone()],
                     &self.format,
-                    record.fault,
+                    record.flaw,
                 )
             })
     }
@@ -48,10 +48,10 @@ impl Chunk {
         self.text.len()
     }
 
-    fn push(&mut self, record: &[u8], fault: Option<&'static str>) {
+    fn push(&mut self, record: &[u8], flaw: Option<Flaw>) {
         let span = self.text.len()..self.text.len() + record.len();
         self.text.extend_from_slice(record);
-        self.records.push(Record { span, fault });
+        self.records.push(Record { span, flaw });
     }
 }
 
@@ -95,16 +95,17 @@ impl Reader {
             text: Vec::new(),
             records: Vec::new(),
         };
-        self.early_rows
-            .drain(..)
-            .for_each(|row| chunk.push(&row, None));
+        let is_delimited = matches!(*self.format, Format::Delimited(_));
+        for row in self.early_rows.drain(..) {
+            chunk.push(&row, is_delimited.then_some(Flaw::AboveHeader));
+        }
         // A full chunk also fills its last lanes.
         while chunk.records.len() < MAX_CHUNK_ROWS
             && chunk.bytes()
                 < bytes + bytes / 8 * usize::from(!chunk.records.len().is_multiple_of(8))
         {
             match self.next_record() {
-                Some(Record { span, fault }) => chunk.push(&self.lines.text()[span], fault),
+                Some(Record { span, flaw }) => chunk.push(&self.lines.text()[span], flaw),
                 None if chunk.records.is_empty() && !self.lines.at_end() => {
                     self.lines.read_more()?
                 }
@@ -119,18 +120,20 @@ impl Reader {
         loop {
             let mut span = self.lines.peek()?;
             let line = &self.lines.text()[span.clone()];
-            let fault = (line.len() > MAX_ROW_BYTES).then_some(TOO_LONG);
-            if fault.is_none() && is_blank(line) {
+            let flaw = (line.len() > MAX_ROW_BYTES).then_some(Flaw::TooLong);
+            if flaw.is_none() && is_blank(line) {
                 self.lines.use_up(&span);
                 continue;
             }
-            if let (Format::Delimited(header), None) = (&*self.format, fault)
+            if let (Format::Delimited(header), None) = (&*self.format, flaw)
                 && let Some(open) = open_cell(line, header)
             {
                 span.end = self.end_of_quoted(header, &span, open)?;
             }
             self.lines.use_up(&span);
-            return Some(Record { span, fault });
+            let is_unended = span.end == self.lines.text().len();
+            let flaw = flaw.or(is_unended.then_some(Flaw::Unended));
+            return Some(Record { span, flaw });
         }
     }
 

@@ -29,8 +29,8 @@ pub struct Verify {
     /// Check each ECDSA certificate whose issuer is among these. This is not path validation
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub certs: Vec<PathBuf>,
-    /// CSV, TSV or JSON Lines with the columns key, signature, and digest, message or
-    /// message_text; optionally curve, hash and id
+    /// CSV, TSV or JSON Lines with the columns key, signature (or r and s), and digest, message
+    /// or message_text; optionally curve, hash and id
     #[arg(long, value_name = "FILE")]
     pub batch: Option<PathBuf>,
     /// How a batch writes bytes [default: hex]

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use escalar::Curve;
-use escalar::ecdsa::{Hash, VerifyingKey};
+use escalar::ecdsa::{Hash, Signature, VerifyingKey};
 use escalar::internal::{BatchVerifier, Encoding, decode_binary_key, is_sec1, require_hash};
+use escalar::{Curve, Integer};
 
 use super::Policy;
 use super::args::{ByteEncoding, Verify};
@@ -74,12 +74,12 @@ impl Job for Flags {
         lines: &mut Vec<u8>,
     ) -> Result<Tally> {
         let mut tally = Tally::default();
-        self.curves.for_runs(rows, |rows, curves| {
-            let claims: Vec<_> = rows
-                .iter()
-                .zip(curves)
-                .map(|(row, curve)| self.claim(row, curve?))
-                .collect();
+        self.curves.for_groups(rows, lines, |rows, curve, lines| {
+            let claim = |row: &&Row<'_>| match &curve {
+                Ok(curve) => self.claim(row, curve.as_ref()),
+                Err(error) => bail!("{error:#}"),
+            };
+            let claims: Vec<_> = rows.iter().map(claim).collect();
             for (row, verdict) in rows.iter().zip(judge(verifier, &claims, self.policy.low_s)) {
                 tally.count(&verdict);
                 let reason = verdict
@@ -97,10 +97,8 @@ impl Job for Flags {
 }
 
 impl Flags {
-    fn claim(&self, row: &Row<'_>, curve: Option<Curve>) -> Result<Claim> {
-        let curve = curve
-            .as_ref()
-            .or(self.key.as_ref().map(VerifyingKey::curve));
+    fn claim(&self, row: &Row<'_>, curve: Option<&Curve>) -> Result<Claim> {
+        let curve = curve.or(self.key.as_ref().map(VerifyingKey::curve));
         let own = row
             .text(Column::Key)?
             .map(|text| self.key(text, curve).context("key"));
@@ -118,13 +116,7 @@ impl Flags {
             "the row's curve contradicts --key"
         );
 
-        let text = row
-            .text(Column::Signature)?
-            .context("the row has no signature")?;
-        let encoding = self.policy.text_encoding().unwrap_or(self.encoding);
-        let signature = || self.policy.signature(key.curve(), &encoding.decode(text)?);
-        let signature = signature().context("signature")?;
-
+        let signature = self.signature(row, key.curve())?;
         let hash = row.text(Column::Hash)?.map(str::parse).transpose()?;
         let hash = fill("hash", hash, self.hash)?;
         Claim::new(key, signature, self.signed(row)?, hash)
@@ -143,6 +135,30 @@ impl Flags {
             }
         };
         Ok(Key::Parsed(self.policy.key(key)?.into()))
+    }
+
+    fn signature(&self, row: &Row<'_>, curve: &Curve) -> Result<Signature> {
+        let halves = (row.text(Column::R)?, row.text(Column::S)?);
+        let Some(text) = row.text(Column::Signature)? else {
+            ensure!(halves != (None, None), "the row has no signature");
+            let half = |column: Column| hex_integer(row, column, curve).context(column.name());
+            return Ok(Signature::new(half(Column::R)?, half(Column::S)?));
+        };
+        let encoding = self.policy.text_encoding().unwrap_or(self.encoding);
+        let signature = || self.policy.signature(curve, &encoding.decode(text)?);
+        let signature = signature().context("signature")?;
+        if let (Some(r), Some(s)) = halves {
+            // Here they only repeat it, so they may be decimal too.
+            let repeats = |column, text: &str, value: &Integer| {
+                hex_integer(row, column, curve).is_ok_and(|own| own == *value)
+                    || text == value.to_string()
+            };
+            ensure!(
+                repeats(Column::R, r, signature.r()) && repeats(Column::S, s, signature.s()),
+                "the row's r and s contradict its signature"
+            );
+        }
+        Ok(signature)
     }
 
     fn signed<'a>(&self, row: &'a Row<'_>) -> Result<Signed<'a>> {
@@ -165,4 +181,24 @@ impl Flags {
             _ => bail!("the row has more than one of digest, message and message_text"),
         })
     }
+}
+
+/// r or s, which may have lost its leading zeros.
+fn hex_integer(row: &Row<'_>, column: Column, curve: &Curve) -> Result<Integer> {
+    let text = row.text(column)?.context("it is blank")?;
+    let digits = (text.strip_prefix("0x").or(text.strip_prefix("0X"))).unwrap_or(text);
+    // Read as hex, a decimal would be out of range, and pass for a wrong signature.
+    let most = curve.order().map_or(0, Integer::bits).div_ceil(4) as usize;
+    let is_decimal =
+        text.bytes().all(|c| c.is_ascii_digit()) && text.trim_start_matches('0').len() > most;
+    ensure!(
+        !is_decimal && !row.is_json(column),
+        "it looks decimal; write it as a string of hex"
+    );
+    let bytes = match digits.len() % 2 == 1 && digits.bytes().all(|c| c.is_ascii_hexdigit()) {
+        true => Encoding::Hex.decode(&format!("0{digits}"))?,
+        false => Encoding::Hex.decode(text)?,
+    };
+    ensure!(!bytes.is_empty(), "it has no digits");
+    Ok(Integer::from_be_bytes(&bytes))
 }

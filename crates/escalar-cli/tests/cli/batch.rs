@@ -379,3 +379,101 @@ fn six_curves_on_every_back_end_with_one_thread_and_two() {
         }
     }
 }
+
+#[test]
+fn no_row_vanishes_above_the_header_or_is_judged_cut_short() {
+    let mut rows = table();
+    let titles = format!(
+        "Signatures of 2024\n{}\nExported,2024-01-05\n",
+        "-".repeat(70)
+    );
+    let clean = titles.clone() + &join(&rows, ",", "\n");
+    assert_eq!(verdicts(&clean, ""), "valid invalid valid");
+    // From a file with other columns and delimiters.
+    let other = format!("{};{}\n", rows[2][3], rows[2][2]);
+    assert_eq!(verdicts(other + &clean, ""), "error valid invalid valid");
+    rows.swap(0, 2);
+    let sorted = batch(titles + &join(&rows, ",", "\n"), "");
+    assert_eq!(sorted.column("verdict"), ["error", "error", "valid"]);
+    assert_eq!(sorted.column("id"), ["1e5", "007", "=é"]);
+
+    let [_, _, key, signature, _] = &rows[1][..] else {
+        panic!()
+    };
+    let cut = batch(
+        format!("key,signature,message_text,id\n{key},{signature},hel"),
+        "--curve P-256",
+    );
+    assert!(cut.column("reason")[0].contains("cut short"), "{cut:?}");
+}
+
+#[test]
+fn r_and_s_stand_for_the_signature() {
+    let signer = Signer::new(P256);
+    let signature = signer.sign_until(|raw| (1..16).contains(&raw[0]));
+    let (raw, der) = (
+        hex(signer.raw(&signature)),
+        hex(signature.to_der().unwrap()),
+    );
+    let (r, s) = raw.split_at(64);
+    let (decimal_r, decimal_s) = (signature.r().to_string(), signature.s().to_string());
+    let folder = Folder::new();
+    let flags = format!("--key {}", folder.file(signer.pem()));
+    let alone = format!("R,S,message_text\n{r},{s},{MESSAGE}");
+    assert_eq!(
+        verdicts(alone, &format!("{flags} --encoding base64")),
+        "valid"
+    );
+    for (cells, verdict, cause) in [
+        (format!(",{},0x{s}", &r[1..]), "valid", "-"),
+        (
+            format!(",0x{},00{}", &r[1..], s.to_uppercase()),
+            "valid",
+            "-",
+        ),
+        (format!("{der},{r},{s}"), "valid", "-"),
+        (format!("{der},{decimal_r},{decimal_s}"), "valid", "-"),
+        (format!("{der},,other"), "valid", "-"),
+        (format!(",{s},{r}"), "invalid", "does not match"),
+        (format!(",0,{s}"), "invalid", "r is zero"),
+        (
+            format!("{der},{s},{r}"),
+            "error",
+            "contradict its signature",
+        ),
+        (format!(",{decimal_r},{s}"), "error", "r: it looks decimal"),
+        (format!(",{r},"), "error", "s: it is blank"),
+        (format!(",{r},0x"), "error", "s: it has no digits"),
+        (format!(",-{r},{s}"), "error", "r: not hex"),
+        (",,".into(), "error", "no signature"),
+    ] {
+        let run = batch(
+            format!("signature,r,s,message_text\n{cells},{MESSAGE}"),
+            &flags,
+        );
+        assert_eq!(run.column("verdict"), [verdict], "{cells}");
+        assert!(run.column("reason")[0].contains(cause), "{run:?}");
+    }
+    let number = batch(format!(r#"{{"r":10,"s":"{s}","message":""}}"#), &flags);
+    assert!(number.column("reason")[0].contains("decimal"));
+}
+
+#[test]
+fn bytes_as_postgresql_and_python_write_them() {
+    let signer = Signer::new(P256);
+    let row = |prefix: &str, message: &str| {
+        let cells = [signer.spki(), signer.sign(message), message.into()];
+        cells
+            .map(|bytes| format!("{prefix}{}", hex(bytes)))
+            .join("\t")
+    };
+    let rows = [
+        row(r"\x", "hi"),
+        row(r"\\x", "hi"),
+        row(r"\x", ""),
+        row("b'", "hi"),
+    ];
+    let run = batch(format!("key\tsignature\tmessage\n{}", rows.join("\n")), "");
+    assert_eq!(run.column("verdict"), ["valid", "valid", "valid", "error"]);
+    assert!(run.column("reason")[3].contains("Python"));
+}

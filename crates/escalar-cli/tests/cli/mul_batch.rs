@@ -180,3 +180,109 @@ fn huge_scalars_keep_their_places_among_small_ones() {
     );
     assert_eq!(run.column("x"), ["0x7", "-", "-", "0x7"].repeat(5));
 }
+
+#[test]
+fn a_point_that_is_missing_or_null_is_not_g() {
+    for (file, cause) in [
+        ("scalar,point\n2,G\n2", "cut short"),
+        ("point,scalar,note\nG,2,a\nG,2", "cut short"),
+        ("scalar,x,y\n2,3,10\n2\n", "it is blank"),
+        ("scalar,x,y\n2,3,10\n2,3\n", "both x and y"),
+        (
+            "{\"scalar\":2}\n{\"scalar\":2,\"x\":null,\"y\":null}",
+            "it is null",
+        ),
+        (
+            "{\"scalar\":2}\n{\"scalar\":2,\"point\":null}",
+            "it is null",
+        ),
+        (
+            "{\"scalar\":2}\n{\"scalar\":2,\"base\":null}",
+            "no column point",
+        ),
+        ("{\"scalar\":2}\n{\"scalar\":2,\"r\":9}", "no column point"),
+    ] {
+        let run = mul("--batch - --json", file);
+        assert_eq!(
+            (run.status, run.column("x").join(" ")),
+            (2, "0x7 -".into()),
+            "{file}"
+        );
+        assert!(run.column("error")[1].contains(cause), "{run:?}");
+    }
+    for whole in [
+        "scalar,point\n2\n",
+        "scalar,point\n2,",
+        "scalar,point,,\n2,G",
+        r#"{"scalar":2,"point":"G","x":null,"y":null,"scalar2":null}"#,
+    ] {
+        mul("--batch -", whole).prints("row 1: 7,12");
+    }
+}
+
+#[test]
+fn a_second_term_is_not_dropped() {
+    for name in ["scalar2", "Point 2", "scalar.1", "k_2", "second_scalar"] {
+        let run = mul(
+            "--batch - --json",
+            format!("scalar,point,{name}\n2,G,3\n2,G,\n"),
+        );
+        assert_eq!(run.column("x"), ["-", "0x7"]);
+        assert!(run.column("error")[0].contains(name), "{run:?}");
+    }
+    let run = mul(
+        "--batch - --json",
+        r#"{"scalar":2,"point":"G","scalar2":3}"#,
+    );
+    assert!(run.column("error")[0].contains("second term"));
+    mul("--batch -", "scalar,point,x2,checkpoint1\n2,G,7,a").prints("row 1: 7,12");
+}
+
+#[test]
+fn a_date_is_not_a_subtraction() {
+    for date in [
+        "2024-01-05",
+        "2024-11-15 00:00:00",
+        "15-11-2024",
+        "1-5-24",
+        "2024-11",
+        "10-03",
+        "3-Oct",
+        "1/5/2024",
+    ] {
+        for file in [
+            format!("scalar\n{date}"),
+            format!("scalar,x,y\n2,{date},10"),
+        ] {
+            let run = mul("--batch - --json", file);
+            assert!(
+                run.column("error")[0].contains("looks like a date"),
+                "{run:?}"
+            );
+        }
+    }
+    // Each is 2 mod 28.
+    for difference in ["12-10", "2^5-2", "100-13-1", "9-4-3", "2024 - 1 - 5"] {
+        mul("--batch -", format!("scalar\n{difference}")).prints("row 1: 7,12");
+    }
+}
+
+#[test]
+fn rows_above_the_header_are_errors_and_titles_are_not() {
+    for (flags, above, table) in [
+        ("--batch -", "5,G", "scalar,point\n2,G"),
+        ("--batch -", "5", "scalar\n2"),
+        ("--batch -", "\t5", "id\tscalar\n\t2"),
+        ("--points - 2", "first,9,7", "id,x,y\n,3,10"),
+        ("--points - 2", "first;G", "id;point\n;G"),
+    ] {
+        let titles = "Export\n2024-01-05\n# 5,5\nRows: 2,,\n";
+        mul(flags, format!("{titles}{table}")).prints("row 1: 7,12");
+        let run = mul(
+            &format!("--json {flags}"),
+            format!("{titles}{above}\n{table}"),
+        );
+        assert_eq!(run.column("x"), ["-", "0x7"], "{above}");
+        assert!(run.status == 2 && run.column("error")[0].contains("above the header"));
+    }
+}

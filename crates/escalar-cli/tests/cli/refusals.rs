@@ -99,6 +99,7 @@ fn keys_in_other_wrappings() {
     for (key, cause) in [
         (dump.replace("pub:", "priv:"), "private key"),
         (dump, "openssl -text"),
+        ("```json\n{\"kty\":\"EC\"}\n```".into(), "no text around it"),
         (hex(tlv(4, &[&sec1])), "CKA_EC_POINT"),
         (base64(&tlv(4, &[&compressed])), "CKA_EC_POINT"),
         (base64(signer.pem().as_bytes()), "PEM inside base64"),

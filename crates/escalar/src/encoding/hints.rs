@@ -56,6 +56,7 @@ const HINTS: &[(Input, &[Sign], &str)] = &[
         "this is the dump that openssl -text prints; give the PEM that it describes"),
     (Text, &[StartsWith(b"ssh-"), StartsWith(b"ecdsa-sha2-"), StartsWith(b"sk-ecdsa-"), StartsWith(b"sk-ssh-"), StartsWith(b"---- BEGIN SSH2")],
         "this is an OpenSSH key; convert an ECDSA one with ssh-keygen -e -m PKCS8"),
+    (Text, &[Holds(b"\"kty\"")], "it holds a JWK, which is read only as a key, and with no text around it"),
     (Text, &[Passes(is_projective)], "this looks like Sage's projective (x : y : z); write x,y, or O for the identity"),
     (Text, &[StartsWith(b"b'"), StartsWith(b"b\"")], "this is how Python prints bytes; write their .hex()"),
 

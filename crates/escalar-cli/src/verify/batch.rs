@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use escalar::ecdsa::{Hash, Signature, VerifyingKey};
-use escalar::internal::{BatchVerifier, Encoding, decode_binary_key, is_sec1, require_hash};
+use escalar::internal::{BatchVerifier, Encoding, decode_binary_key, is_sec1};
 use escalar::{Curve, Integer};
 
 use super::Policy;
 use super::args::{ByteEncoding, Verify};
-use super::claim::{Claim, Key, Signed, judge, verifier};
+use super::claim::{Claim, Key, Signed, judge, row_key, signed_column, verifier};
 use super::verdict::Tally;
 use crate::args::Common;
 use crate::output::{Output, Status};
@@ -102,20 +102,7 @@ impl Flags {
         let own = row
             .text(Column::Key)?
             .map(|text| self.key(text, curve).context("key"));
-        let key = match (own.transpose()?, &self.key) {
-            (Some(key), None) => key,
-            (None, None) => bail!("the row has no key"),
-            (None, Some(flag)) => Key::Parsed(flag.clone().into()),
-            (Some(Key::Parsed(own)), Some(flag)) if *own == *flag => {
-                Key::Parsed(require_hash(flag.clone(), own.required_hash())?.into())
-            }
-            (Some(_), Some(_)) => bail!("the row's key contradicts --key"),
-        };
-        ensure!(
-            curve.is_none_or(|curve| curve == key.curve()),
-            "the row's curve contradicts --key"
-        );
-
+        let key = row_key(own.transpose()?, self.key.as_ref(), curve)?;
         let signature = self.signature(row, key.curve())?;
         let hash = row.text(Column::Hash)?.map(str::parse).transpose()?;
         let hash = fill("hash", hash, self.hash)?;
@@ -162,23 +149,18 @@ impl Flags {
     }
 
     fn signed<'a>(&self, row: &'a Row<'_>) -> Result<Signed<'a>> {
-        let cells = (
-            row.text(Column::Digest)?,
-            row.text(Column::Message)?,
-            row.exact_text(Column::MessageText)?,
-        );
-        let bytes = |text, name| self.encoding.decode(text).context(name);
-        Ok(match cells {
-            (Some(text), None, None) => Signed::Digest(bytes(text, "digest")?),
-            (None, Some(text), None) => Signed::Message(bytes(text, "message")?.into()),
-            (None, None, Some(text)) => Signed::Message(text.as_bytes().into()),
-            // A blank is the empty message only where it cannot be a missing digest.
-            (None, None, None) if row.has(Column::Digest) => bail!("the digest is empty"),
-            (None, None, None) if row.has(Column::Message) || row.has(Column::MessageText) => {
-                Signed::Message(vec![].into())
-            }
-            (None, None, None) => bail!("the row has no digest, message or message_text"),
-            _ => bail!("the row has more than one of digest, message and message_text"),
+        let text = |column| match column {
+            Column::MessageText => row.exact_text(column),
+            _ => row.text(column),
+        };
+        let is_filled = |column| Ok(row.has(column).then_some(text(column)?.is_some()));
+        let column = signed_column(is_filled)?;
+        let text = text(column)?.unwrap_or_default();
+        let bytes = || self.encoding.decode(text).context(column.name());
+        Ok(match column {
+            Column::Digest => Signed::Digest(bytes()?),
+            Column::Message => Signed::Message(bytes()?.into()),
+            _ => Signed::Message(text.as_bytes().into()),
         })
     }
 }

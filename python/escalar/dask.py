@@ -26,7 +26,7 @@ __all__ = ["read", "verify"]
 _SIGNED = ("digest", "message", "message_text")
 # Their cells of dtype S keep their last zeros.
 _BINARY = ("key", "signature", "digest")
-_COLUMNS = ("key", "signature", "curve", "hash", "unreadable", *_SIGNED)
+_COLUMNS = ("key", "signature", "r", "s", "curve", "hash", "unreadable", *_SIGNED)
 _RESULTS = ("valid", "verdict", "reason")
 
 
@@ -43,10 +43,10 @@ def verify(
 ) -> dask.dataframe.DataFrame:
     """The frame with the columns valid, verdict and reason added. It is lazy, as Dask is.
 
-    A row needs a key, a signature, and one of digest, message and message_text. A cell is bytes,
-    or text in `encoding`. The arguments fill blanks in the columns curve, hash and key, and a row
-    that contradicts one is an error. The columns in `ignore`, such as a transaction's "hash", are
-    kept but not read. Get the frame from `read`, since Dask's readers change cells.
+    A row needs a key, a signature (or r and s), and one of digest, message and message_text. A
+    cell is bytes, or text in `encoding`. The arguments fill blanks in the columns curve, hash and
+    key, and a row that contradicts one is an error. The columns in `ignore`, such as the "hash" of
+    a transaction, are kept but not read. Get the frame from `read`: Dask's readers change cells.
     """
     if not isinstance(frame, dask.dataframe.DataFrame):
         raise TypeError(f"frame must come from escalar.dask.read, not be a {type(frame)}")
@@ -88,11 +88,11 @@ def _headings(empty: pandas.DataFrame, ignored: set[str], has_key: bool) -> dict
         # Floats may be a column of NaN, so they are judged row by row.
         if name in ("key", "signature", *_SIGNED) and dtype.kind in "biu":
             raise Error(f"the column {heading} holds numbers; escalar.dask.read keeps it as text")
-        if name == "message" and is_dtype_s(empty[heading]):
-            raise Error(f"the column {heading} has dtype S, so its messages' ends are unknown")
+        if name in ("message", "r", "s") and is_dtype_s(empty[heading]):
+            raise Error(f"the column {heading} has dtype S, so its cells' ends are unknown")
         headings[name] = heading
-    if "signature" not in headings:
-        raise Error("the frame has no column signature")
+    if "signature" not in headings and not {"r", "s"} <= set(headings):
+        raise Error("the frame has no column signature, nor r and s")
     if not has_key and "key" not in headings:
         raise Error("the frame has no column key, and there is no argument key")
     if not any(name in headings for name in _SIGNED):
@@ -110,9 +110,18 @@ def _labels(column: pandas.Series[Any]) -> list[bytes]:
     ]
 
 
+def _hex(cell: Any) -> Any:
+    """r or s as text, if it is an int or big-endian bytes."""
+    if isinstance(cell, bytes | bytearray):
+        return f"0x{cell.hex()}" if cell else ""
+    return hex(cell) if isinstance(cell, int) else cell
+
+
 def _column(name: str, column: pandas.Series[Any]) -> Column:
     if name == "hash":
         return _labels(column)
+    if name in ("r", "s"):
+        return list(map(_hex, cells(column)))
     if name in _BINARY and is_dtype_s(column) and len(column):
         array = column.to_numpy()
         return Packed(array, array.itemsize, is_dtype_s=True)

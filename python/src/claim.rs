@@ -1,12 +1,13 @@
 //! One row's cells as a claim, by the command's rules and in Python's words.
 
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow};
 use escalar::Curve;
 use escalar::ecdsa::{Hash, Signature, VerifyingKey};
 use escalar::internal::{Encoding, agreed_hash, is_sec1};
 use escalar_cli::rows::{Column, fill};
 use escalar_cli::shared::{
-    Claim, DEFAULT_HASH, Key, Misfit, Signed, Verdict, is_key_text, row_key, signed_column,
+    Claim, DEFAULT_HASH, Key, Misfit, Signed, Verdict, is_key_text, row_key, row_signature,
+    signed_column,
 };
 use escalar_lab::threads::Stop;
 
@@ -15,9 +16,11 @@ use crate::convert::SignatureFormat;
 use crate::padding::{damaged_digest, is_cast_nan, parse_padded};
 
 /// The columns that [`Row`] reads.
-pub const COLUMNS: [Column; 6] = [
+pub const COLUMNS: [Column; 8] = [
     Column::Key,
     Column::Signature,
+    Column::R,
+    Column::S,
     Column::Hash,
     Column::Digest,
     Column::Message,
@@ -153,23 +156,33 @@ impl<'a> Row<'a> {
         key.transpose()
     }
 
+    /// A cell that names something, or writes a number.
+    fn text(&self, column: Column) -> Result<Option<String>> {
+        let text = |cell: Cell<'_>| Ok(String::from_utf8_lossy(&cell.bytes(None)?).trim().into());
+        self.filled(column)?.map(text).transpose()
+    }
+
     fn signature(&self, curve: &Curve) -> Result<Signature> {
-        let cell = self.filled(Column::Signature)?;
-        let read =
-            |bytes: &[u8]| SignatureFormat::read(self.settings.signature_format, curve, bytes);
-        (self.parse(cell.context("the row has no signature")?, read)).context("signature")
+        let format = self.settings.signature_format;
+        let read = |cell| self.parse(cell, |bytes| SignatureFormat::read(format, curve, bytes));
+        let whole = self.filled(Column::Signature)?.map(read).transpose();
+        let (r, s) = (self.text(Column::R)?, self.text(Column::S)?);
+        row_signature(
+            whole.context("signature")?,
+            r.as_deref(),
+            s.as_deref(),
+            curve,
+        )
     }
 
     fn hash(&self) -> Result<Option<Hash>> {
-        let Some(cell) = self.filled(Column::Hash)? else {
-            return Ok(None);
-        };
-        match String::from_utf8_lossy(&cell.bytes(None)?).trim().parse() {
-            Ok(hash) => Ok(Some(hash)),
-            Err(cause) => {
-                bail!("{cause}; if the column holds something else, give ignore=\"hash\"")
-            }
-        }
+        let hash = self
+            .text(Column::Hash)?
+            .map(|name| name.parse())
+            .transpose();
+        hash.map_err(|cause| {
+            anyhow!("{cause}; if the column holds something else, give ignore=\"hash\"")
+        })
     }
 
     fn digest(&self, hash: Option<Hash>) -> Result<Vec<u8>> {

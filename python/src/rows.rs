@@ -4,17 +4,20 @@ use std::io::Cursor;
 
 use anyhow::Result;
 use escalar_cli::rows::{Column, Reader, Row, Schema};
+use escalar_cli::shared::half_cell;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::convert::OrRaise;
 
-const COLUMNS: [Column; 8] = [
+const COLUMNS: [Column; 10] = [
     Column::Id,
     Column::Curve,
     Column::Hash,
     Column::Key,
     Column::Signature,
+    Column::R,
+    Column::S,
     Column::Digest,
     Column::Message,
     Column::MessageText,
@@ -27,6 +30,7 @@ fn cell(row: &Row<'_>, column: Column) -> Result<Option<String>> {
     let text = match column {
         Column::Id => return Ok(row.id().map(String::from)),
         Column::MessageText => row.exact_text(column)?,
+        Column::R | Column::S => half_cell(row, column)?,
         _ => row.text(column)?,
     };
     Ok(row.has(column).then(|| text.unwrap_or_default().into()))

@@ -12,7 +12,7 @@ import numpy
 import pandas
 import pytest
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, utils
 
 import escalar.dask
 from escalar import Error
@@ -162,6 +162,41 @@ def test_an_unrelated_column_can_be_set_aside(rows):
     assert 'ignore="hash"' in verdicts(frame, curve="P-256", ignore="message").reason.iloc[0]
     with pytest.raises(Error, match="no column hsh to ignore"):
         verdicts(frame, ignore="hsh")
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "frame"])
+def test_r_and_s_stand_for_the_signature(sign, tmp_path, form):
+    row = sign(1)
+    der, (r, s) = row.der.hex(), utils.decode_dss_signature(row.der)
+    cells = [
+        (None, hex(r), f"{s:x}", "valid"),
+        (der, str(r), str(s), "valid"),
+        (None, hex(s), hex(r), "invalid"),
+        (der, hex(s), hex(r), "error"),
+        (None, hex(r), None, "error"),
+        (None, str(r), str(s), "error"),
+    ]
+    if form == "json":
+        cells += [(None, 12, 34, "error")]
+    if form == "frame":
+        cells += [(None, r, row.raw[32:], "valid"), (None, 1.5, s, "error")]
+    frame = pandas.DataFrame(cells, columns=["signature", "r", "s", "id"], dtype=object)
+    source = frame = frame.assign(key=row.key().hex(), digest=row.digest.hex())
+    if form != "frame":
+        source = tmp_path / "rows"
+        as_json = frame.to_json(orient="records", lines=True)
+        source.write_text(as_json if form == "json" else frame.to_csv(index=False))
+    assert list(verdicts(source, curve="P-256").verdict) == list(frame.id)
+    assert list(verdicts(frame[:1].drop(columns="signature"), curve="P-256").valid) == [True]
+
+
+@pytest.mark.parametrize("blocksize", [None, 300])
+def test_a_row_above_the_header_is_one_error(sign, tmp_path, blocksize):
+    header, *lines = table([sign(1)] * 4).to_csv(index=False).splitlines(keepends=True)
+    (tmp_path / "a.csv").write_text("".join([lines[0], header, *lines[1:]]))
+    frame = escalar.dask.read(tmp_path / "a.csv", blocksize=blocksize)
+    result = escalar.dask.verify(frame, curve="P-256").compute()
+    assert list(result.verdict) == ["error"] + ["valid"] * 3
 
 
 def test_signature_format_pins_der_or_raw(sign):

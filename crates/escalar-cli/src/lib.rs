@@ -26,7 +26,8 @@ pub mod shared {
     pub use crate::show::Summary;
     pub use crate::verify::Verdict;
     pub use crate::verify::claim::{
-        Claim, DEFAULT_HASH, Key, Misfit, Signed, judge, row_key, signed_column, verifier,
+        Claim, DEFAULT_HASH, Key, Misfit, Signed, half_cell, judge, row_key, row_signature,
+        signed_column, verifier,
     };
 }
 

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use anyhow::{Result, bail, ensure};
-use escalar::Curve;
+use anyhow::{Context, Result, bail, ensure};
 use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey, verify_batch};
-use escalar::internal::{BatchVerifier, agreed_hash, require_hash};
+use escalar::internal::{BatchVerifier, Encoding, agreed_hash, require_hash};
+use escalar::{Curve, Integer};
 
 use super::Verdict;
-use crate::rows::Column;
+use crate::rows::{Column, Row};
 
 /// For a message whose hash is not named, by the user or by the key.
 pub const DEFAULT_HASH: Hash = Hash::Sha256;
@@ -164,6 +164,56 @@ pub fn row_key(
     let is_on_curve = curve.is_none_or(|curve| curve == key.curve());
     ensure!(is_on_curve, Misfit::OtherCurve);
     Ok(key)
+}
+
+/// A row's signature: the `whole` one, or else its cells `r` and `s`. If it has all three, they agree.
+pub fn row_signature(
+    whole: Option<Signature>,
+    r: Option<&str>,
+    s: Option<&str>,
+    curve: &Curve,
+) -> Result<Signature> {
+    let Some(signature) = whole else {
+        ensure!(r.or(s).is_some(), "the row has no signature");
+        let half = |text: Option<_>| hex_integer(text.context("it is blank")?, curve);
+        return Ok(Signature::new(half(r).context("r")?, half(s).context("s")?));
+    };
+    if let (Some(r), Some(s)) = (r, s) {
+        // Here they only repeat it, so they may be decimal too.
+        let repeats = |text, value: &Integer| {
+            hex_integer(text, curve).is_ok_and(|own| own == *value) || text == value.to_string()
+        };
+        ensure!(
+            repeats(r, signature.r()) && repeats(s, signature.s()),
+            "the row's r and s contradict its signature"
+        );
+    }
+    Ok(signature)
+}
+
+const LOOKS_DECIMAL: &str = "it looks decimal; write it as a string of hex";
+
+/// A file's cell r or s. A JSON number is decimal, so it can only repeat a signature.
+pub fn half_cell<'a>(row: &'a Row<'_>, column: Column) -> Result<Option<&'a str>> {
+    let is_misread = row.is_json(column) && row.text(Column::Signature)?.is_none();
+    ensure!(!is_misread, "{}: {LOOKS_DECIMAL}", column.name());
+    row.text(column)
+}
+
+/// r or s, which may have lost its leading zeros.
+fn hex_integer(text: &str, curve: &Curve) -> Result<Integer> {
+    let digits = (text.strip_prefix("0x").or(text.strip_prefix("0X"))).unwrap_or(text);
+    // Read as hex, a decimal would be out of range, and pass for a wrong signature.
+    let most = curve.order().map_or(0, Integer::bits).div_ceil(4) as usize;
+    let is_decimal =
+        text.bytes().all(|c| c.is_ascii_digit()) && text.trim_start_matches('0').len() > most;
+    ensure!(!is_decimal, LOOKS_DECIMAL);
+    let bytes = match digits.len() % 2 == 1 && digits.bytes().all(|c| c.is_ascii_hexdigit()) {
+        true => Encoding::Hex.decode(&format!("0{digits}"))?,
+        false => Encoding::Hex.decode(text)?,
+    };
+    ensure!(!bytes.is_empty(), "it has no digits");
+    Ok(Integer::from_be_bytes(&bytes))
 }
 
 /// The column that holds what a row's signer signed. `is_filled` gives `None` for an absent cell.

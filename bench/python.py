@@ -38,14 +38,11 @@ def library() -> float:
     return float(input())
 
 
-def report(heading: str, names: list[str], rounds: list[list[float]]) -> None:
-    """The first contender is the peer."""
-    print(f"\n| {heading} | escalar | {names[0]} | Ratio |\n|---|--:|--:|--:|")
-    peer = statistics.median(times[0] for times in rounds)
+def report(names: list[str], rounds: list[list[float]]) -> None:
+    """Prints a row for each contender but the first, which is the peer."""
     for i, name in enumerate(names[1:], 1):
-        own = statistics.median(times[i] for times in rounds)
         ratio = statistics.median(times[0] / times[i] for times in rounds)
-        print(f"| {name} | {own:.2f} | {peer:.2f} | **{ratio:.2f}** |")
+        print(f"{name} | {names[0]} | **{ratio:.2f}**")
 
 
 def main() -> None:
@@ -69,8 +66,8 @@ def main() -> None:
         lambda: all(escalar.verify(key, der, message) for key, der, message in parsed),
         lambda: all(escalar.verify(key, der, message) for key, der, message in few),
     ]
-    names = ["cryptography", "With a `VerifyingKey`", "With `cryptography`'s key"]
-    report("One `verify`", names, race([timed(job, len(few)) for job in single]))
+    names = ["cryptography", "`verify`, with a `VerifyingKey`", "`verify`, with `cryptography`'s key"]
+    report(names, race([timed(job, len(few)) for job in single]))
 
     form = (serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint)
     keys = [key.public_bytes(*form) for key, _, _ in rows]
@@ -88,11 +85,8 @@ def main() -> None:
         )
 
     contenders = [library, many(*map(b"".join, (keys, raw, digests))), many(keys, raw, digests)]
-    report(
-        "`verify_many`, per row",
-        ["Rust library", "Packed rows", "Lists of bytes"],
-        race(contenders),
-    )
+    names = ["The Rust library", "`verify_many`, packed rows", "`verify_many`, lists of bytes"]
+    report(names, race(contenders))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,13 @@
 //! Batches on one thread, per item, beside the peers.
 
 use escalar::ecdsa::{Item, Signature, verify_batch};
-use escalar::{Backend, Curve, Integer, Multiplier, Point};
+use escalar::{Curve, Integer, Multiplier, Point};
 
+use crate::Options;
 use crate::inputs::{self, Case};
 use crate::peers::{self, Job, blst, crypto_mb};
-use crate::timing::{Contender, fastest, race};
-use crate::{Options, print_row};
+use crate::table::Table;
+use crate::timing::{Contender, race};
 
 const BATCH: usize = 512;
 const POINTS: usize = 2048;
@@ -58,45 +59,27 @@ fn one_scalar<'a>(
     Contender::new("escalar", [()], job).per(points.len())
 }
 
-/// The same curve without lanes.
-fn scalar(curve: &Curve) -> Curve {
-    curve
-        .with_backend(Backend::Adx)
-        .or_else(|_| curve.with_backend(Backend::Portable))
-        .unwrap()
-}
-
-/// `contenders` are ours, ours without lanes, and the peers.
-fn report(job: &str, mut contenders: Vec<Contender<'_>>, options: &Options) {
-    let times = race(&mut contenders, options.rounds);
-    let best = 2 + fastest(&times[2..]);
-    let peer = format!("{} {:.1}", contenders[best].name, times[best]);
-    let cells = [
-        format!("{:.2}", times[0]),
-        peer,
-        format!("**{:.2}**", times[best] / times[0]),
-        format!("{:.1}", times[1]),
-    ];
-    print_row(job, cells.into_iter());
+/// A table of batches is named after the back end that `auto` picks, so that each keeps its own.
+pub fn block(job: &str) -> String {
+    format!("{job} on {}", inputs::curve("P-256").backend())
 }
 
 pub fn run(options: &Options) {
-    println!(
-        "\n| Per item | escalar | Fastest peer | Ratio | Without lanes |\n|---|--:|---|--:|--:|"
+    let mut table = Table::new(
+        options,
+        &block("batches"),
+        "Per item | escalar | Fastest peer | Ratio | Other peers",
     );
     for name in options.curves_or(&["P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1"]) {
         let curve = inputs::curve(name);
         let cases = inputs::cases(&curve, 2 * BATCH);
-        let mut contenders = vec![
-            verify(&curve, &cases, BATCH, false),
-            verify(&scalar(&curve), &cases, BATCH, false),
-        ];
+        let mut contenders = vec![verify(&curve, &cases, BATCH, false)];
         contenders.extend(
             peers::all(&curve, Job::Verify, &cases)
                 .into_iter()
                 .chain(crypto_mb::verify(&curve, &cases)),
         );
-        report(&format!("Verify {name}"), contenders, options);
+        table.race(options, &format!("Verify {name}"), 1, contenders);
     }
 
     let curve = inputs::curve("P-256");
@@ -112,31 +95,22 @@ pub fn run(options: &Options) {
             .into_iter()
             .chain(crypto_mb::mul(&cases))
     };
-    let ours =
-        [curve.clone(), scalar(&curve)].map(|curve| one_scalar(&curve, k, &points, &products));
-    report(
-        "One scalar, 2,048 P-256 points",
-        ours.into_iter().chain(mul_peers()).collect(),
+    let ours = [one_scalar(&curve, k, &points, &products)].into_iter();
+    table.race(
         options,
+        "One scalar, 2,048 P-256 points",
+        1,
+        ours.chain(mul_peers()).collect(),
     );
 
-    let ours = [curve.clone(), scalar(&curve)].map(|curve| {
-        let multiplier = Multiplier::new(&curve);
-        let contender = Contender::new("escalar", terms.chunks(BATCH), move |terms| {
-            let pairs: Vec<_> = terms.iter().map(|(k, point, _)| (k, point)).collect();
-            multiplier
-                .mul_each_vartime(&pairs)
-                .unwrap()
-                .iter()
-                .eq(terms.iter().map(|term| &term.2))
-        });
-        contender.per(BATCH)
+    let multiplier = Multiplier::new(&curve);
+    let ours = Contender::new("escalar", terms.chunks(BATCH), move |terms| {
+        let pairs: Vec<_> = terms.iter().map(|(k, point, _)| (k, point)).collect();
+        let products = multiplier.mul_each_vartime(&pairs).unwrap();
+        products.iter().eq(terms.iter().map(|term| &term.2))
     });
-    report(
-        "A scalar per P-256 point",
-        ours.into_iter().chain(mul_peers()).collect(),
-        options,
-    );
+    let contenders = [ours.per(BATCH)].into_iter().chain(mul_peers());
+    table.race(options, "A scalar per P-256 point", 1, contenders.collect());
 
     let bls = inputs::curve("BLS12-381");
     let lift = |case: &Case| Point::from_sec1(&bls, &[&[2], &case.key[..48]].concat()).ok();
@@ -147,19 +121,22 @@ pub fn run(options: &Options) {
         .collect();
     let k = Integer::from(blst::COFACTOR);
     let products: Vec<_> = points.iter().map(|point| point.mul_vartime(&k)).collect();
-    let ours = [bls.clone(), scalar(&bls)].map(|curve| one_scalar(&curve, &k, &points, &products));
-    let contenders = ours.into_iter().chain(blst::contenders(&points, &products));
-    report(
-        "Clear BLS12-381 G1's cofactor, 2,048 points",
-        contenders.collect(),
+    let ours = [one_scalar(&bls, &k, &points, &products)].into_iter();
+    let contenders = ours.chain(blst::contenders(&points, &products));
+    table.race(
         options,
+        "Clear BLS12-381 G1's cofactor, 2,048 points",
+        1,
+        contenders.collect(),
     );
+    crate::shapes::edwards_batches(options, &mut table);
+    table.finish();
 
-    shapes(&curve, &cases, options);
+    by_size(&curve, &cases, options);
 }
 
-/// Our own time per P-256 signature, as the batch changes.
-fn shapes(curve: &Curve, cases: &[Case], options: &Options) {
+/// Our own speed on P-256 over a loop's, as the batch changes.
+fn by_size(curve: &Curve, cases: &[Case], options: &Options) {
     let sizes = [1, 2, 3, 4, 8, 9, 64, BATCH];
     let (curve, repeated) = (curve.clone(), vec![cases[0].clone(); BATCH]);
     let bytes = encodings(&curve, cases, false);
@@ -177,15 +154,17 @@ fn shapes(curve: &Curve, cases: &[Case], options: &Options) {
         verify(&curve, cases, BATCH, true),
         verify(&curve, &repeated, BATCH, false),
     ]);
-    println!(
-        "\n| Batch | A loop | {} | Compressed keys | One key |",
-        sizes.map(|size| size.to_string()).join(" | ")
+    let sizes = sizes.map(|size| size.to_string()).join(" | ");
+    let heading = format!("Batch | {sizes} | Compressed keys | One key");
+    let (mut table, times) = (
+        Table::new(options, &block("sizes"), &heading),
+        race(&mut contenders, options.rounds),
     );
-    println!("|---|{}", "--:|".repeat(contenders.len()));
-    print_row(
-        "Verify P-256",
-        race(&mut contenders, options.rounds)
+    table.row(
+        "Speed over a loop",
+        times[1..]
             .iter()
-            .map(|time| format!("{time:.1}")),
+            .map(|time| format!("{:.2}", times[0] / time)),
     );
+    table.finish();
 }

@@ -7,8 +7,9 @@ use escalar::{Method, Multiplier};
 
 use crate::inputs::{self, Product};
 use crate::methods::recoding;
+use crate::table::Table;
 use crate::timing::{fastest, race};
-use crate::{Options, ours, print_row};
+use crate::{Options, ours};
 
 const CURVES: [&str; 5] = ["P-256", "P-384", "secp256k1", "BLS12-381", "edwards25519"];
 const WINDOWS: [&str; 3] = ["wnaf:w=4", "wnaf:w=5", "wnaf:w=6"];
@@ -57,10 +58,8 @@ fn least(times: &[f64]) -> f64 {
 }
 
 pub fn run(options: &Options) {
-    println!(
-        "\n| Speed-up | `lookahead` over `naf` | With a table, over the best wNAF | A stored chain, over the best wNAF |"
-    );
-    println!("|---|--:|--:|--:|");
+    let heading = "Speed-up | `lookahead` over `naf` | With a table, over the best wNAF | A stored chain, over the best wNAF";
+    let mut table = Table::new(options, "chains", heading);
     for name in options.curves_or(&CURVES) {
         let curve = inputs::curve(name);
         let products = inputs::products(&curve, 512);
@@ -81,14 +80,20 @@ pub fn run(options: &Options) {
             least(&fresh[2..5]) / least(&fresh[5..]),
             stored,
         ];
-        print_row(name, ratios.iter().map(|ratio| format!("{ratio:.3}")));
+        table.row(name, ratios.map(|ratio| format!("{ratio:.2}")));
     }
+    table.finish();
 
     let curve = inputs::curve("P-256");
     let cases = inputs::cases(&curve, 512);
     let mut contenders = SLOWER.map(|spec| recoding(spec, 1, &curve, &cases));
-    println!("\n| Method | Recoding at 256 bits (µs) |\n|---|--:|");
+    let mut table = Table::new(
+        options,
+        "slower recoders",
+        "Method | Recoding at 256 bits (µs)",
+    );
     for (spec, time) in SLOWER.iter().zip(race(&mut contenders, options.rounds)) {
-        println!("| `{spec}` | {time:.1} |");
+        table.row(&format!("`{spec}`"), [format!("{time:.1}")]);
     }
+    table.finish();
 }

@@ -3,7 +3,8 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs");
+use crate::table::{DOCS, block};
+
 const CURVES: [&str; 5] = ["P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1"];
 const GREY: RGBColor = RGBColor(0xb0, 0xb0, 0xb0);
 const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
@@ -29,12 +30,16 @@ pub fn draw() -> Result<(), Box<dyn std::error::Error>> {
     let root = SVGBackend::new(&path, (880, 380)).into_drawing_area();
     root.fill(&WHITE)?;
     let panels = [
-        ("One signature at a time", ""),
-        ("In batches, with AVX-512 IFMA", "Verify "),
+        ("One signature at a time", "verify", ""),
+        (
+            "In batches, with AVX-512 IFMA",
+            "batches on ifma",
+            "Verify ",
+        ),
     ];
     let text = |anchor| TextStyle::from(("sans-serif", 15)).pos(Pos::new(anchor, VPos::Center));
-    for (area, (title, prefix)) in root.split_evenly((1, 2)).iter().zip(panels) {
-        let rows = CURVES.map(|curve| row(&page, &format!("{prefix}{curve}")));
+    for (area, (title, table, prefix)) in root.split_evenly((1, 2)).iter().zip(panels) {
+        let rows = CURVES.map(|curve| row(&page[block(&page, table)], &format!("{prefix}{curve}")));
         let most = rows.iter().map(|row| 1000.0 / row.0).fold(0.0, f64::max);
         let mut chart = ChartBuilder::on(area)
             .caption(title, ("sans-serif", 19))

@@ -6,12 +6,13 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use const_hex::encode as hex;
-use escalar::{Backend, Curve};
+use escalar::Curve;
 use tempfile::NamedTempFile;
 
 use crate::Options;
-use crate::batches::{encodings, verify_all};
+use crate::batches::{block, encodings, verify_all};
 use crate::inputs::{self, Case};
+use crate::table::Table;
 use crate::timing::summarize;
 
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -73,13 +74,20 @@ pub fn run(options: &Options) {
         ],
         5 * options.rounds,
     );
-    println!(
-        "\n| One signature | escalar verify | openssl dgst -verify | Ratio |\n|---|--:|--:|--:|"
+    let mut table = Table::new(
+        options,
+        "command",
+        "One signature | escalar verify | openssl dgst -verify | Ratio",
     );
-    println!(
-        "| P-256 | {ours:.0} | {theirs:.0} | **{:.2}** |",
-        theirs / ours
+    table.row(
+        "P-256",
+        [
+            format!("{ours:.0}"),
+            format!("{theirs:.0}"),
+            format!("**{:.2}**", theirs / ours),
+        ],
     );
+    table.finish();
 
     rates(options);
 }
@@ -119,48 +127,43 @@ fn file_of(cases: &[Case], rows: usize) -> NamedTempFile {
 const DISTINCT_KEYS: usize = 1 << 14;
 
 fn rates(options: &Options) {
-    println!(
-        "\n| Per P-256 row | Library | Command | Share of the library's rate | Two threads | Speed-up |"
+    let curve = inputs::curve("P-256");
+    let cases = inputs::cases(&curve, DISTINCT_KEYS);
+    let (keys, signatures) = encodings(&curve, &cases, false);
+    let passes = 2;
+    let file = file_of(&cases, passes * DISTINCT_KEYS);
+    let on = |threads: u32| {
+        succeeds(&mut verify_batch(
+            &curve,
+            &file,
+            &format!("--threads {threads}"),
+        ))
+    };
+    let mut library =
+        || (0..passes).for_each(|_| assert!(verify_all(&curve, &cases, &keys, &signatures)));
+    let [library, one, two] = race(
+        [&mut library, &mut || on(1), &mut || on(2)],
+        options.rounds / 4,
     );
-    println!("|---|--:|--:|--:|--:|--:|");
-    let cases = inputs::cases(&inputs::curve("P-256"), DISTINCT_KEYS);
-    let (keys, signatures) = encodings(&inputs::curve("P-256"), &cases, false);
-    for (backend, passes) in [(Backend::Auto, 4), (Backend::Adx, 1)] {
-        let Ok(curve) = inputs::curve("P-256").with_backend(backend) else {
-            continue;
-        };
-        let file = file_of(&cases, passes * DISTINCT_KEYS);
-        let on = |threads: u32| {
-            succeeds(&mut verify_batch(
-                &curve,
-                &file,
-                &format!("--backend {backend} --threads {threads}"),
-            ))
-        };
-        let mut library =
-            || (0..passes).for_each(|_| assert!(verify_all(&curve, &cases, &keys, &signatures)));
-        let times = race(
-            [&mut library, &mut || on(1), &mut || on(2)],
-            options.rounds / 2,
-        );
-        let [library, one, two] = times.map(|time| time / (passes * DISTINCT_KEYS) as f64);
-        println!(
-            "| `{}` | {library:.2} | {one:.2} | **{:.0}%** | {two:.2} | **{:.2}** |",
-            curve.backend(),
-            100.0 * library / one,
-            one / two
-        );
-    }
+    let heading = "A file of rows | Share of the library's rate | Speed-up on two threads";
+    let mut table = Table::new(options, &block("rows"), heading);
+    table.row(
+        "P-256",
+        [
+            format!("**{:.0}%**", 100.0 * library / one),
+            format!("**{:.2}**", one / two),
+        ],
+    );
+    table.finish();
 }
 
-/// Time and peak memory as the file grows, on every core. The largest file is 3.3 GB.
-pub fn scale() {
-    println!("\n| Rows | Seconds | Peak memory (MiB) |\n|--:|--:|--:|");
+/// Peak memory as the file grows, on every core. The largest file is 3.3 GB.
+pub fn scale(options: &Options) {
+    let mut table = Table::new(options, "memory", "Rows | Peak memory (MiB)");
     let curve = inputs::curve("P-256");
     let cases = inputs::cases(&curve, DISTINCT_KEYS);
     for rows in [100_000, 1_000_000, 10_000_000] {
         let file = file_of(&cases, rows);
-        let start = Instant::now();
         let mut command = verify_batch(&curve, &file, "--backend auto");
         let mut child = command
             .stdout(Stdio::null())
@@ -178,10 +181,7 @@ pub fn scale() {
             std::thread::sleep(Duration::from_millis(5));
         }
         assert!(child.wait().unwrap().success());
-        println!(
-            "| {rows} | {:.2} | {:.1} |",
-            start.elapsed().as_secs_f64(),
-            peak_kib / 1024.0
-        );
+        table.row(&rows.to_string(), [format!("{:.1}", peak_kib / 1024.0)]);
     }
+    table.finish();
 }

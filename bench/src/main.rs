@@ -12,6 +12,7 @@ mod python;
 mod search;
 mod shapes;
 mod single;
+mod table;
 
 use clap::{Parser, ValueEnum};
 use escalar_lab::timing;
@@ -52,6 +53,9 @@ struct Options {
     /// Slices of time per contender.
     #[arg(long, default_value_t = 40)]
     rounds: usize,
+    /// Also writes the tables into docs/speed.md.
+    #[arg(long, conflicts_with = "curves")]
+    write: bool,
 }
 
 impl Options {
@@ -61,26 +65,8 @@ impl Options {
     }
 }
 
-fn print_row(name: &str, cells: impl Iterator<Item = String>) {
-    println!("| {name} | {} |", cells.collect::<Vec<_>>().join(" | "));
-}
-
 fn main() {
     let options = Options::parse();
-    let cpu = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let field = |name: &str| {
-        let line = cpu.lines().find(|line| line.starts_with(name));
-        line.and_then(|line| line.split_once(": "))
-            .map_or("", |(_, value)| value)
-    };
-    let relevant = |flag: &&str| ["bmi2", "adx", "avx512ifma", "sha_ni"].contains(flag);
-    let flags: Vec<&str> = field("flags").split(' ').filter(relevant).collect();
-    println!(
-        "{} (family {}; {})",
-        field("model name"),
-        field("cpu family"),
-        flags.join(" ")
-    );
     println!("{}", openssl::version::version());
     for suite in &options.suites {
         match suite {
@@ -88,8 +74,8 @@ fn main() {
             Suite::Batches => batches::run(&options),
             Suite::Methods => methods::compare(&options),
             Suite::Command => command::run(&options),
-            Suite::Python => python::run(),
-            Suite::Scale => command::scale(),
+            Suite::Python => python::run(&options),
+            Suite::Scale => command::scale(&options),
             Suite::Chart => chart::draw().unwrap(),
             Suite::Shapes => shapes::run(&options),
             Suite::Chains => chains::run(&options),

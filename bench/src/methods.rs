@@ -6,8 +6,9 @@ use escalar_chain::internal::magnitude;
 use escalar_lab::tune::auto::{JOINT, SINGLE, parse};
 
 use crate::inputs::{self, Case};
+use crate::table::Table;
 use crate::timing::{Contender, race};
-use crate::{Options, ours, print_row};
+use crate::{Options, ours};
 
 pub fn recoding(spec: &str, count: usize, curve: &Curve, cases: &[Case]) -> Contender<'static> {
     let (recoder, mut chain) = (parse(spec), Chain::default());
@@ -29,7 +30,10 @@ pub fn compare(options: &Options) {
     let curves: Vec<_> = curves
         .map(|curve| (inputs::cases(&curve, 512), curve))
         .collect();
-    for (specs, count) in [(&SINGLE[..], 1), (&JOINT[..], 2)] {
+    for (block, specs, count) in [
+        ("methods", &SINGLE[..], 1),
+        ("joint methods", &JOINT[..], 2),
+    ] {
         let contender = if count == 1 { ours::mul } else { ours::sum };
         let time = |(cases, curve): &(Vec<Case>, Curve)| {
             let mut all: Vec<_> = specs
@@ -46,18 +50,19 @@ pub fn compare(options: &Options) {
             .collect();
         let recodings = race(&mut recodings, options.rounds);
 
-        println!(
-            "\n| Method | {} | Recoding on {} (µs) |",
+        let heading = format!(
+            "Method | {} | Recoding on {} (µs)",
             names.join(" | "),
             names[0]
         );
-        println!("|---|{}", "--:|".repeat(names.len() + 1));
+        let mut table = Table::new(options, block, &heading);
         for (i, spec) in specs.iter().enumerate() {
             let ratios = columns.iter().map(|times| times[i] / times[0]);
-            print_row(
+            table.row(
                 &format!("`{spec}`"),
                 ratios.chain([recodings[i]]).map(|x| format!("{x:.2}")),
             );
         }
+        table.finish();
     }
 }

@@ -7,9 +7,10 @@ use cpu_time::ThreadTime;
 
 use crate::batches::{encodings, verify_all};
 use crate::command::ROOT;
-use crate::inputs;
+use crate::table::Table;
+use crate::{Options, inputs};
 
-pub fn run() {
+pub fn run(options: &Options) {
     let curve = inputs::curve("P-256");
     let cases = inputs::cases(&curve, 4096);
     let (keys, signatures) = encodings(&curve, &cases, false);
@@ -20,6 +21,7 @@ pub fn run() {
         .spawn()
         .expect("python/test has installed the package");
     let mut answers = script.stdin.take().unwrap();
+    let mut table = Table::new(options, "python", "Python | Against | Speed over it");
     for line in BufReader::new(script.stdout.take().unwrap()).lines() {
         match line.unwrap().as_str() {
             "turn" => {
@@ -28,8 +30,12 @@ pub fn run() {
                 let time = start.elapsed().as_secs_f64() * 1e6 / cases.len() as f64;
                 writeln!(answers, "{time}").unwrap();
             }
-            line => println!("{line}"),
+            row => {
+                let mut cells = row.split(" | ").map(String::from);
+                table.row(&cells.next().unwrap(), cells);
+            }
         }
     }
     assert!(script.wait().unwrap().success());
+    table.finish();
 }

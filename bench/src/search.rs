@@ -11,8 +11,9 @@ use escalar_chain::{Chain, Integer, Method, Search, StoredChain};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
+use crate::Options;
+use crate::table::Table;
 use crate::timing::{Contender, race};
-use crate::{Options, print_row};
 
 /// Each shape's costs, whether they include a quintupling, and the best of BBLP07's Table 1. That
 /// paper has no Jacobian quintupling, so those are CT13's.
@@ -57,7 +58,7 @@ fn mean(values: impl Iterator<Item = f64>, decimals: usize) -> String {
 }
 
 fn mean_costs(samples: usize) {
-    println!("\n| Shape | BBLP07 | No table | Bases 2, 3 | Bases 2, 3, 5 |\n|---|--:|--:|--:|--:|");
+    let mut table = Table::printed("Shape | BBLP07 | No table | Bases 2, 3 | Bases 2, 3, 5");
     for (shape, costs, has_quintupling, published) in SHAPES {
         let search = Search::new(costs).unwrap();
         let cell = |search: Search| {
@@ -73,8 +74,9 @@ fn mean_costs(samples: usize) {
                 false => String::new(),
             },
         ];
-        print_row(shape, cells.into_iter());
+        table.row(shape, cells);
     }
+    table.finish();
 }
 
 /// The cost on a twisted Edwards curve with a = −1, formula by formula. Each result is projective
@@ -103,8 +105,7 @@ fn twisted_edwards(routine: &Routine) -> f64 {
 }
 
 fn record(samples: usize) {
-    println!("\n| Scalars | ePrint 2017/037 | Standard tables | Searched tables |");
-    println!("|---|--:|--:|--:|");
+    let mut table = Table::printed("Scalars | ePrint 2017/037 | Standard tables | Searched tables");
     for (arity, published) in [(1, "7.47"), (2, "8.80")] {
         let cell = |effort| {
             let search = Search::new("bcl17").unwrap().effort(effort);
@@ -113,12 +114,13 @@ fn record(samples: usize) {
             mean(routines.map(|routine| twisted_edwards(&routine) / 256.0), 3)
         };
         let cells = [published.into(), cell(0), cell(1)];
-        print_row(&arity.to_string(), cells.into_iter());
+        table.row(&arity.to_string(), cells);
     }
+    table.finish();
 }
 
 fn search_times() {
-    println!("\n| Search | Slowest of 5, ms |\n|---|--:|");
+    let mut table = Table::printed("Search | Slowest of 5, ms");
     let all = Search::new("ct13-jacobian-3").unwrap();
     for (name, search, arity) in [
         ("No table", all.clone().table_size(0), 1),
@@ -132,11 +134,9 @@ fn search_times() {
         ("Two scalars", all.clone(), 2),
         ("Bases 2, 3, 5, 7", all.bases(&[2, 3, 5, 7]), 1),
     ] {
-        print_row(
-            name,
-            [format!("{:.1}", sample(&search, arity, 5).1)].into_iter(),
-        );
+        table.row(name, [format!("{:.1}", sample(&search, arity, 5).1)]);
     }
+    table.finish();
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
         println!("\nPeak memory of this process: {}", peak.trim());
@@ -162,7 +162,7 @@ fn lookahead(rounds: usize) {
         })
     });
     let times = race(&mut contenders, rounds);
-    println!("\n| Method | Main loop, M | Recoding, µs |\n|---|--:|--:|");
+    let mut table = Table::printed("Method | Main loop, M | Recoding, µs");
     for ((spec, method), time) in specs.iter().zip(&methods).zip(times) {
         let cost = |k: Integer| {
             let chain = method.recode(&[k]).unwrap();
@@ -175,8 +175,9 @@ fn lookahead(rounds: usize) {
             mean(scalars().take(1000).map(cost), 0),
             format!("{time:.2}"),
         ];
-        print_row(&format!("`{spec}`"), cells.into_iter());
+        table.row(&format!("`{spec}`"), cells);
     }
+    table.finish();
 }
 
 /// Each mean is over as many scalars as there are rounds.

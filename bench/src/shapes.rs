@@ -5,8 +5,9 @@ use escalar::{Backend, Curve, Integer, Multiplier, Point};
 
 use crate::inputs::{self, Product};
 use crate::peers::edwards;
+use crate::table::Table;
 use crate::timing::{Contender, fastest, race};
-use crate::{Options, ours, print_row};
+use crate::{Options, ours};
 
 pub fn run(options: &Options) {
     edwards25519(options);
@@ -27,29 +28,13 @@ fn convert(curve: &Curve, products: &[edwards::Product]) -> Vec<Product> {
     products.iter().map(convert).collect()
 }
 
-/// Prints ours, the fastest peer whose name starts with `rival`, and the others.
-fn against(options: &Options, job: &str, rival: &str, mut contenders: Vec<Contender<'_>>) {
-    let times = race(&mut contenders, options.rounds);
-    let rivals = (0..times.len()).filter(|&i| contenders[i].name.starts_with(rival));
-    let best = rivals
-        .min_by(|&i, &j| times[i].total_cmp(&times[j]))
-        .unwrap();
-    let describe = |i: usize| format!("{} {:.1}", contenders[i].name, times[i]);
-    let others: Vec<_> = (1..times.len())
-        .filter(|&i| i != best)
-        .map(describe)
-        .collect();
-    let (ratio, others) = (times[best] / times[0], others.join(", "));
-    println!(
-        "| {job} | {:.2} | {} | **{ratio:.2}** | {others} |",
-        times[0],
-        describe(best)
-    );
-}
-
 fn edwards25519(options: &Options) {
     let curve = Curve::named("edwards25519").unwrap();
-    println!("\n| [k]P on edwards25519 | escalar | Peer | Ratio | Others |\n|---|--:|---|--:|---|");
+    let mut table = Table::new(
+        options,
+        "edwards25519",
+        "[k]P | escalar | Fastest peer | Ratio | Portable | Other peers",
+    );
     let theirs = edwards::products(512, false);
     let single = |name, backend| {
         let curve = curve.with_backend(backend).unwrap();
@@ -64,11 +49,15 @@ fn edwards25519(options: &Options) {
             .into_iter()
             .chain(edwards::dalek(&theirs)),
     );
-    against(options, "One at a time", "crrl", contenders);
+    table.race(options, "edwards25519", 2, contenders);
+    table.finish();
+}
 
+pub fn edwards_batches(options: &Options, table: &mut Table) {
+    let curve = Curve::named("edwards25519").unwrap();
     for (job, same_scalar) in [
-        ("A scalar per point, batches of 256", false),
-        ("One scalar, batches of 256", true),
+        ("A scalar per edwards25519 point", false),
+        ("One scalar, 256 edwards25519 points", true),
     ] {
         let theirs = edwards::products(1024, same_scalar);
         let batches = convert(&curve, &theirs);
@@ -88,7 +77,7 @@ fn edwards25519(options: &Options) {
         let contenders = [ours.per(256)]
             .into_iter()
             .chain(edwards::dalek_batch(&theirs));
-        against(options, job, "dalek", contenders.collect());
+        table.race(options, job, 1, contenders.collect());
     }
 }
 
@@ -103,10 +92,11 @@ const ADI11: [(&str, &str, [u32; 5]); 4] = [
 /// Prints the wNAF's extra time, on the 3DIK formulas and on the curve's twin, which has a = 0.
 fn adi11(options: &Options) {
     let headings = ADI11.map(|(hybrid, window, _)| format!("`{window}` over `{hybrid}`"));
-    println!(
-        "\n| 3DIK; twin (paper) | {} | `auto` (µs) |\n|---|--:|--:|--:|--:|--:|",
+    let heading = format!(
+        "3DIK; twin (paper) | {} | `auto` (µs)",
         headings.join(" | ")
     );
+    let mut table = Table::new(options, "adi11", &heading);
     for (size, name) in ["p192", "p224", "p256", "p384", "p521"]
         .into_iter()
         .enumerate()
@@ -136,11 +126,12 @@ fn adi11(options: &Options) {
             format!("**{own:+.0}%**; {twin:+.0}% (+{}%)", paper[size])
         };
         let auto = format!("{:.1}", times[times.len() - 1]);
-        print_row(
+        table.row(
             &curve.to_string(),
             times.chunks_exact(4).zip(ADI11).map(cell).chain([auto]),
         );
     }
+    table.finish();
 }
 
 const SHAPES: [&str; 11] = [
@@ -160,37 +151,47 @@ const WINDOWS: [&str; 3] = ["wnaf:w=4", "wnaf:w=5", "wnaf:w=6"];
 const HYBRIDS: [&str; 4] = ["hbtf:w=18", "hbtf:w=24", "hbtf:w=36", "hbtf:w=48"];
 
 fn coordinate_systems(options: &Options) {
-    println!(
-        "\n| Curve | Coordinates | Best wNAF (µs) | Best HBTF | Its time over the wNAF's | `auto` (µs) |"
-    );
-    println!("|---|---|--:|---|--:|--:|");
+    let heading =
+        "Curve | `auto` (µs) | Coordinates | Best wNAF (µs) | Best HBTF | Its time over the wNAF's";
+    let mut table = Table::new(options, "coordinates", heading);
     for name in options.curves_or(&SHAPES) {
         let curve = inputs::curve(name);
         let products = inputs::products(&curve, 256);
+        let mut contenders = vec![ours::products(
+            "auto",
+            Multiplier::new(&curve),
+            products.clone(),
+        )];
         for system in systems(&curve) {
             let multiplier = Multiplier::new(&curve).coordinates(system.parse().unwrap());
-            let contender = |spec: &str| {
+            let by = |spec: &str| {
                 ours::products(
                     spec,
                     multiplier.clone().method(spec.parse().unwrap()),
                     products.clone(),
                 )
             };
-            let mut contenders: Vec<_> =
-                WINDOWS.into_iter().chain(HYBRIDS).map(contender).collect();
-            contenders.push(ours::products(
-                "auto",
-                Multiplier::new(&curve),
-                products.clone(),
-            ));
-            let times = race(&mut contenders, options.rounds);
-            let (windows, rest) = times.split_at(WINDOWS.len());
-            let (window, best) = (windows[fastest(windows)], fastest(&rest[..HYBRIDS.len()]));
-            let (ratio, auto) = (rest[best] / window, rest[HYBRIDS.len()]);
-            println!(
-                "| {name} | {system} | {window:.1} | `{}` | {ratio:.2} | {auto:.1} |",
-                HYBRIDS[best]
+            contenders.extend(WINDOWS.into_iter().chain(HYBRIDS).map(by));
+        }
+        let times = race(&mut contenders, options.rounds);
+        let mut first = [name.into(), format!("{:.1}", times[0])];
+        for (system, times) in systems(&curve).zip(times[1..].chunks(WINDOWS.len() + HYBRIDS.len()))
+        {
+            let (windows, hybrids) = times.split_at(WINDOWS.len());
+            let (window, best) = (windows[fastest(windows)], fastest(hybrids));
+            let [name, auto] = std::mem::take(&mut first);
+            let (hybrid, ratio) = (format!("`{}`", HYBRIDS[best]), hybrids[best] / window);
+            table.row(
+                &name,
+                [
+                    auto,
+                    system.into(),
+                    format!("{window:.1}"),
+                    hybrid,
+                    format!("{ratio:.2}"),
+                ],
             );
         }
     }
+    table.finish();
 }

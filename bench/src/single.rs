@@ -3,7 +3,8 @@
 use escalar::Backend;
 
 use crate::peers::{self, Job};
-use crate::timing::{Contender, fastest, race};
+use crate::table::Table;
+use crate::timing::{Contender, race};
 use crate::{Options, inputs, ours};
 
 const CURVES: [&str; 10] = [
@@ -25,9 +26,12 @@ pub fn run(options: &Options) {
         (name, inputs::cases(&curve, 1024), curve)
     });
     let curves: Vec<_> = curves.collect();
-    for (job, title) in [(Job::Verify, "Verify"), (Job::Mul, "[k]P")] {
-        println!("\n| {title} | escalar | Fastest peer | Ratio | Portable | Other peers |");
-        println!("|---|--:|---|--:|--:|---|");
+    for (job, block, title) in [
+        (Job::Verify, "verify", "Verify"),
+        (Job::Mul, "multiply", "[k]P"),
+    ] {
+        let heading = format!("{title} | escalar | Fastest peer | Ratio | Portable | Other peers");
+        let mut table = Table::new(options, block, &heading);
         for (name, cases, curve) in &curves {
             let ours = [Backend::Auto, Backend::Portable].map(|backend| {
                 let curve = curve.with_backend(backend).unwrap();
@@ -36,31 +40,14 @@ pub fn run(options: &Options) {
                     Job::Mul => ours::mul("escalar", &curve, "auto", cases),
                 }
             });
-            let mut contenders: Vec<_> = ours
-                .into_iter()
-                .chain(peers::all(curve, job, cases))
-                .collect();
-            let times = race(&mut contenders, options.rounds);
-            let best = 2 + fastest(&times[2..]);
-            let describe = |i: usize| format!("{} {:.1}", contenders[i].name, times[i]);
-            let others: Vec<_> = (2..times.len())
-                .filter(|&i| i != best)
-                .map(describe)
-                .collect();
-            println!(
-                "| {name} | {:.1} | {} | **{:.2}** | {:.1} | {} |",
-                times[0],
-                describe(best),
-                times[best] / times[0],
-                times[1],
-                others.join(", ")
-            );
+            let contenders = ours.into_iter().chain(peers::all(curve, job, cases));
+            table.race(options, name, 2, contenders.collect());
         }
+        table.finish();
     }
 
-    println!(
-        "\n| Stored tables | Verify | Prepare a key | Verify with it | [k]G |\n|---|--:|--:|--:|--:|"
-    );
+    let heading = "Over one verification | Prepare a key | Verify with it | [k]G";
+    let mut table = Table::new(options, "stored", heading);
     for (name, cases, curve) in &curves {
         let (key, ..) = cases[0].for_verify(curve);
         let prepared = cases[..16].iter().map(|case| case.for_verify(curve));
@@ -76,11 +63,13 @@ pub fn run(options: &Options) {
             ),
             Contender::new("[k]G", scalars, |k| !generator.mul_vartime(k).is_identity()),
         ];
-        crate::print_row(
+        let times = race(&mut contenders, options.rounds);
+        table.row(
             name,
-            race(&mut contenders, options.rounds)
+            times[1..]
                 .iter()
-                .map(|t| format!("{t:.1}")),
+                .map(|time| format!("{:.2}", time / times[0])),
         );
     }
+    table.finish();
 }

@@ -28,8 +28,8 @@ fn part_for(scalars: &[Integer]) -> usize {
 /// An elliptic curve over a prime field.
 ///
 /// `curve` is a name such as "P-256", a spec such as "weierstrass:p=23:a=1:b=1", the path or the
-/// bytes of a file of parameters, or a curve of `cryptography`. `backend` is "auto", "portable",
-/// "adx" or "ifma".
+/// bytes of a file of parameters, or a curve of `cryptography`. `backend` is as for the command's
+/// `--backend`: "auto", or a name such as "portable".
 #[pyclass(module = "escalar", frozen, eq, hash)]
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Curve(pub escalar::Curve);
@@ -125,7 +125,7 @@ impl Curve {
         self.0.cofactor().map(int)
     }
 
-    /// The field arithmetic in use: "portable", "adx" or "ifma".
+    /// The field arithmetic in use, which is never "auto".
     #[getter]
     fn backend(&self) -> String {
         self.0.backend().to_string()

@@ -46,8 +46,7 @@ pub struct Common {
     /// Print each result as a line of JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// Field arithmetic: auto, portable, adx or ifma
-    #[arg(long, global = true, default_value_t, value_name = "NAME")]
+    #[arg(long, global = true, default_value_t, value_name = "NAME", help = backend_help())]
     pub backend: Backend,
     /// Threads for a batch or an experiment [default: one per core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -145,4 +144,9 @@ impl Cli {
             }
         }))
     }
+}
+
+fn backend_help() -> String {
+    let names: Vec<_> = escalar::internal::backends().map(|own| own.to_string()).collect();
+    format!("Field arithmetic: {}", names.join(", "))
 }

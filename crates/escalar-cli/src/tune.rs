@@ -21,7 +21,7 @@ use crate::output::{Output, Status};
 Examples:
   escalar tune --costs bblp07-jacobian-3 --bits 200
   escalar tune --curve P-256 --table-size 8
-  escalar tune --auto-table crates/escalar/src/auto.csv")]
+  escalar tune --auto-table crates/escalar-engine/src/auto.csv")]
 pub struct Tune {
     /// The most table points besides the inputs
     #[arg(long, value_name = "N", default_value_t = 16)]

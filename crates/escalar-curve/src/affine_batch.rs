@@ -7,21 +7,46 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use escalar_chain::Chain;
 use escalar_field::{Lanes, Mask, invert_all};
 
-use crate::Coordinates;
 use crate::jacobian::{Affine, Jacobian};
+use crate::{Addends, PointOps, evaluate};
 
-/// The formulas, for one chain on many inputs.
-pub struct AffineBatch<'a, F: Lanes> {
-    /// The field and the coefficient.
-    pub curve: &'a Jacobian<F>,
+/// Runs `chain` on many inputs, each of which has the next `each` of the `tables`.
+pub fn evaluate_all<F: Lanes>(
+    curve: &Jacobian<F>,
+    chain: &Chain,
+    tables: &[Addends<'_, Affine<F::Elem>>],
+    each: usize,
+) -> Sums<F::Elem> {
+    let columns = |table: usize| -> Vec<Column<'_, F::Elem>> {
+        let of_inputs = tables[table..].iter().step_by(each);
+        let column = |slot| of_inputs.clone().map(|own| &own.points[slot]).collect();
+        (0..tables[table].points.len()).map(column).collect()
+    };
+    let columns: Vec<_> = (0..each).map(columns).collect();
+    let addends = columns.iter().zip(tables).map(|(points, own)| Addends {
+        points,
+        layout: own.layout,
+    });
+    let len = tables.len() / each;
+    evaluate(
+        &AffineBatch { curve, len },
+        chain,
+        &addends.collect::<Vec<_>>(),
+    )
+    .point
+}
+
+struct AffineBatch<'a, F: Lanes> {
+    curve: &'a Jacobian<F>,
     /// How many elements, each of which holds a point per lane.
-    pub len: usize,
+    len: usize,
 }
 
 /// One slot of every input's table.
-pub type Column<'a, E> = Vec<&'a Affine<E>>;
+type Column<'a, E> = Vec<&'a Affine<E>>;
 
 /// The running sums.
 #[derive(Clone, Debug)]
@@ -145,7 +170,7 @@ impl<F: Lanes> AffineBatch<'_, F> {
     }
 }
 
-impl<'a, F: Lanes> Coordinates for AffineBatch<'a, F> {
+impl<'a, F: Lanes> PointOps for AffineBatch<'a, F> {
     type Point = Sums<F::Elem>;
     type Addend = Column<'a, F::Elem>;
 

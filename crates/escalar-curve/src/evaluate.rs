@@ -8,7 +8,7 @@ use crate::Addends;
 ///
 /// `extend` says that the result will be an operand of an addition. Extended Edwards coordinates
 /// compute T only then.
-pub trait Coordinates {
+pub trait PointOps {
     /// The running sum.
     type Point;
     /// A table entry.
@@ -63,8 +63,9 @@ pub struct Evaluation<P> {
     pub repairs: u32,
 }
 
-/// A running sum that stays a run and an addition behind, to learn what follows them.
-struct Horner<'a, C: Coordinates> {
+/// A running sum that delays its last doublings and addition until the next step is known, so that
+/// it can merge them or skip T.
+struct Horner<'a, C: PointOps> {
     curve: &'a C,
     sum: Evaluation<C::Point>,
     is_started: bool,
@@ -72,7 +73,7 @@ struct Horner<'a, C: Coordinates> {
     addend: Option<(&'a C::Addend, bool)>,
 }
 
-impl<C: Coordinates> Horner<'_, C> {
+impl<C: PointOps> Horner<'_, C> {
     #[inline(always)]
     fn catch_up(&mut self, extend: bool) {
         let (curve, point) = (self.curve, &mut self.sum.point);
@@ -96,7 +97,7 @@ impl<C: Coordinates> Horner<'_, C> {
 }
 
 /// Runs `chain` from its most significant term down. `tables` cover its digits, in order.
-pub fn evaluate<C: Coordinates>(
+pub fn evaluate<C: PointOps>(
     curve: &C,
     chain: &Chain,
     tables: &[Addends<'_, C::Addend>],
@@ -104,7 +105,7 @@ pub fn evaluate<C: Coordinates>(
     evaluate_and_extend(curve, chain, tables, false)
 }
 
-pub(crate) fn evaluate_and_extend<C: Coordinates>(
+pub(crate) fn evaluate_and_extend<C: PointOps>(
     curve: &C,
     chain: &Chain,
     tables: &[Addends<'_, C::Addend>],

@@ -8,11 +8,13 @@ use core::hint::select_unpredictable;
 
 use escalar_chain::Chain;
 use escalar_chain::internal::Table;
-use escalar_field::{Field, Lanes, Mask, Vector};
+use escalar_field::{Field, Mask, PerLane, Vector};
 
 use crate::group::multiple;
+use crate::jacobian::Affine;
+use crate::regular::LaneOps;
 use crate::tables::{entries, with_inputs};
-use crate::{Constant, Coordinates, Evaluation, Group, Tables};
+use crate::{Constant, Evaluation, Group, PointOps, Tables};
 
 /// Any point.
 #[derive(Clone, Copy, Debug)]
@@ -50,14 +52,6 @@ pub struct Extended<F: Field> {
 }
 
 impl<F: Field> Extended<F> {
-    /// One out-of-line product, for code that runs a few times per scalar.
-    pub fn product(&self, a: &F::Elem, b: &F::Elem) -> F::Elem {
-        self.f.enter(
-            #[inline(always)]
-            || self.f.mul(a, b),
-        )
-    }
-
     fn times(&self, constant: &Constant<F::Elem>, x: &F::Elem) -> F::Elem {
         self.f.enter(
             #[inline(always)]
@@ -82,7 +76,7 @@ impl<F: Field> Extended<F> {
         p.y = self.f.mul(g, h);
         p.z = self.f.mul(f, g);
         if extend {
-            p.t = self.product(e, h);
+            p.t = self.f.mul_cold(e, h);
         }
         p.is_affine = false;
     }
@@ -133,7 +127,7 @@ impl<F: Field> Extended<F> {
                 let mut g = f.normalize(&f.add(&both, &xb));
                 let zf = f.mul(&p.z, &below);
                 if extend {
-                    (below, g, p.t) = (zf, self.product(&p.z, &g), self.product(&e, &h));
+                    (below, g, p.t) = (zf, self.f.mul_cold(&p.z, &g), self.f.mul_cold(&e, &h));
                 }
                 (p.x, p.y, p.z) = (f.mul(&e, &below), f.mul(&h, &g), f.mul(&zf, &g));
                 p.is_affine = false;
@@ -222,8 +216,8 @@ impl<F: Field> Extended<F> {
             #[inline(always)]
             || {
                 let x = if negate { f.normalize(&f.neg(x)) } else { *x };
-                let (xx, yy) = (self.product(&p.x, &x), self.product(&p.y, y));
-                let sums = self.product(
+                let (xx, yy) = (self.f.mul_cold(&p.x, &x), self.f.mul_cold(&p.y, y));
+                let sums = self.f.mul_cold(
                     &f.normalize(&f.add(&p.x, &p.y)),
                     &f.normalize(&f.add(&x, y)),
                 );
@@ -238,7 +232,7 @@ impl<F: Field> Extended<F> {
     pub fn build_tables(
         &self,
         plans: &[Table],
-        inputs: &[[F::Elem; 2]],
+        inputs: &[Affine<F::Elem>],
     ) -> Tables<Addend<F::Elem>> {
         let addend = |q: &Point<F::Elem>| self.addend(q);
         let each = with_inputs(plans, inputs).map(|(plan, own)| entries(self, plan, own, addend));
@@ -253,7 +247,7 @@ impl<F: Field> Extended<F> {
     }
 }
 
-impl<F: Field> Coordinates for Extended<F> {
+impl<F: Field> PointOps for Extended<F> {
     type Point = Point<F::Elem>;
     type Addend = Addend<F::Elem>;
 
@@ -293,10 +287,10 @@ impl<F: Field> Coordinates for Extended<F> {
                 t: z,
                 is_affine,
             },
-            (true, true) => self.start(&[x, y]),
+            (true, true) => self.start(&Affine { x, y }),
             (true, false) => {
                 let [x, y, z, t] =
-                    [(x, z), (y, z), (z, z), (x, y)].map(|(a, b)| self.product(&a, &b));
+                    [(x, z), (y, z), (z, z), (x, y)].map(|(a, b)| self.f.mul_cold(&a, &b));
                 Point {
                     x,
                     y,
@@ -332,10 +326,10 @@ impl<F: Field> Coordinates for Extended<F> {
 
 /// Right only on curves where no formula fails.
 impl<F: Field> Group for Extended<F> {
-    type Input = [F::Elem; 2];
+    type Input = Affine<F::Elem>;
 
-    fn start(&self, &[x, y]: &Self::Input) -> Self::Point {
-        let (z, t) = (self.f.one(), self.product(&x, &y));
+    fn start(&self, &Affine { x, y }: &Self::Input) -> Self::Point {
+        let (z, t) = (self.f.one(), self.f.mul_cold(&x, &y));
         Point {
             x,
             y,
@@ -365,9 +359,44 @@ impl<F: Field> Group for Extended<F> {
     }
 }
 
-impl<F: Lanes> Extended<F> {
-    /// p in the lanes of `mask`, and q in the others.
-    pub fn select(&self, mask: Mask, p: &Point<F::Elem>, q: &Point<F::Elem>) -> Point<F::Elem> {
+impl<F: Vector> Extended<F> {
+    /// `join` makes one element of a coordinate per lane.
+    fn read<T>(
+        &self,
+        entries: PerLane<&Addend<T>>,
+        negative: Mask,
+        join: impl Fn(&F, PerLane<&T>) -> F::Elem,
+    ) -> Addend<F::Elem> {
+        let f = &self.f;
+        let swaps = if self.a.is(-1) { negative } else { 0 };
+        let side = |side: usize| {
+            F::per_lane(|lane| &entries[lane].pair[side ^ usize::from(swaps >> lane & 1)])
+        };
+        let (firsts, seconds) = (side(0), side(1));
+        let (zs, dts) = (entries.map(|q| &q.z), entries.map(|q| &q.dt));
+        f.enter(
+            #[inline(always)]
+            move || {
+                let (mut first, dt) = (join(f, firsts), join(f, dts));
+                if swaps != negative {
+                    first = f.select(negative, &self.negated(&first), &first);
+                }
+                Addend {
+                    pair: [first, join(f, seconds)],
+                    z: join(f, zs),
+                    dt: f.select(negative, &f.normalize(&f.neg(&dt)), &dt),
+                    is_affine: false,
+                }
+            },
+        )
+    }
+}
+
+impl<F: Vector> LaneOps for Extended<F> {
+    type Field = F;
+    type Single = Addend<F::Single>;
+
+    fn select(&self, mask: Mask, p: &Self::Point, q: &Self::Point) -> Self::Point {
         let f = &self.f;
         f.enter(
             #[inline(always)]
@@ -380,32 +409,32 @@ impl<F: Lanes> Extended<F> {
             },
         )
     }
-}
 
-impl<F: Vector> Extended<F> {
-    /// Lane i of the i-th entry, negated in the lanes of `negative`.
-    pub fn pick(&self, entries: [&Addend<F::Elem>; 8], negative: Mask) -> Addend<F::Elem> {
-        let f = &self.f;
-        let swaps = if self.a.is(-1) { negative } else { 0 };
-        let side = |side: usize| -> [_; 8] {
-            core::array::from_fn(|lane| &entries[lane].pair[side ^ usize::from(swaps >> lane & 1)])
-        };
-        let (firsts, seconds) = (side(0), side(1));
-        let (zs, dts) = (entries.map(|q| &q.z), entries.map(|q| &q.dt));
-        f.enter(
+    fn extract(&self, entry: &Self::Addend, lane: usize) -> Self::Single {
+        let own = |coordinate| self.f.extract(coordinate, lane);
+        Addend {
+            pair: entry.pair.each_ref().map(own),
+            z: own(&entry.z),
+            dt: own(&entry.dt),
+            is_affine: false,
+        }
+    }
+
+    fn pick(&self, entries: PerLane<&Self::Addend>, negative: Mask) -> Self::Addend {
+        self.read(
+            entries,
+            negative,
             #[inline(always)]
-            move || {
-                let (mut first, dt) = (f.pick(firsts), f.pick(dts));
-                if swaps != negative {
-                    first = f.select(negative, &self.negated(&first), &first);
-                }
-                Addend {
-                    pair: [first, f.pick(seconds)],
-                    z: f.pick(zs),
-                    dt: f.select(negative, &f.normalize(&f.neg(&dt)), &dt),
-                    is_affine: false,
-                }
-            },
+            |f, own| f.pick(own),
+        )
+    }
+
+    fn gather(&self, entries: PerLane<&Self::Single>, negative: Mask) -> Self::Addend {
+        self.read(
+            entries,
+            negative,
+            #[inline(always)]
+            |f, own| f.gather(own),
         )
     }
 }

@@ -5,10 +5,10 @@ use escalar_chain::{Chain, Order};
 use smallvec::SmallVec;
 
 use crate::right_to_left::right_to_left;
-use crate::{Coordinates, Evaluation, evaluate};
+use crate::{Evaluation, PointOps, evaluate};
 
 /// A coordinate system that can also add running sums, and build its tables.
-pub trait Group: Coordinates<Point: Clone> {
+pub trait Group: PointOps<Point: Clone> {
     /// A point as it is given.
     type Input: Copy;
 
@@ -18,7 +18,7 @@ pub trait Group: Coordinates<Point: Clone> {
     /// −p.
     fn opposite(&self, p: &Self::Point) -> Self::Point;
 
-    /// p += q, all three extended. Returns what [`Coordinates::accumulate`] does.
+    /// p += q, all three extended. Returns what [`PointOps::accumulate`] does.
     fn add_point(&self, p: &mut Self::Point, q: &Self::Point) -> bool;
 
     /// Builds each plan's table from the next one or two `inputs`, and runs `chain` on them from left

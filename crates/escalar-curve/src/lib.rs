@@ -27,7 +27,7 @@ pub mod systems;
 mod tables;
 
 pub use constant::Constant;
-pub use evaluate::{Coordinates, Evaluation, evaluate};
+pub use evaluate::{Evaluation, PointOps, evaluate};
 pub use group::{Group, sum};
 pub use number::{Handle, Number};
 pub use tables::{Addends, Tables};

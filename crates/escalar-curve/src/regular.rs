@@ -3,18 +3,28 @@
 use alloc::vec::Vec;
 
 use escalar_chain::internal::{Magnitude, Regular, Table};
-use escalar_field::{Mask, Vector};
+use escalar_field::{Lanes, Mask, PerLane, Vector};
 
-use crate::extended::{self, Extended};
-use crate::jacobian::{Affine, Jacobian, Point};
-use crate::{Coordinates, Tables};
+use crate::{PointOps, Tables};
 
-/// Odd multiples of P, 2^span·P, 2^(2·span)·P, …, in a form that any lane can read.
-#[derive(Debug)]
-pub struct Stored<S> {
-    points: Vec<Affine<S>>,
-    /// How scalars for it are written and split.
-    pub layout: Pieces,
+/// A coordinate system in which each lane can read a different entry of a table.
+pub trait LaneOps: PointOps<Point: Copy> {
+    /// Its field.
+    type Field: Vector;
+    /// One lane of a table entry.
+    type Single: Send + Sync + 'static;
+
+    /// p in the lanes of `mask`, and q in the others.
+    fn select(&self, mask: Mask, p: &Self::Point, q: &Self::Point) -> Self::Point;
+
+    /// One lane of `entry`.
+    fn extract(&self, entry: &Self::Addend, lane: usize) -> Self::Single;
+
+    /// Lane i of the i-th entry, negated in the lanes of `negative`.
+    fn pick(&self, entries: PerLane<&Self::Addend>, negative: Mask) -> Self::Addend;
+
+    /// The same for entries of one lane.
+    fn gather(&self, entries: PerLane<&Self::Single>, negative: Mask) -> Self::Addend;
 }
 
 /// A scalar's digits, dealt out to consecutive tables so that they share their doublings.
@@ -31,55 +41,73 @@ impl Pieces {
         Self { form, digits_each }
     }
 
+    /// How many there are.
+    pub fn count(self) -> u32 {
+        self.form.len.div_ceil(self.digits_each)
+    }
+
+    /// The bits in each.
+    pub fn span(self) -> u32 {
+        self.digits_each * self.form.width
+    }
+
     /// The table of one piece.
     pub fn table(self) -> Table {
         Table::for_width(self.form.width + 1)
     }
 }
 
-impl<S: Copy> Stored<S> {
-    /// Builds up to eight pieces, each in its own lane, from `point`, which all lanes hold. `None`
-    /// if its order is too small.
-    pub fn new<F: Vector<Single = S>>(
-        curve: &Jacobian<F>,
-        point: &Affine<F::Elem>,
+/// Odd multiples of P, 2^span·P, 2^(2·span)·P, …, in a form that any lane can read.
+#[derive(Debug)]
+pub struct Stored<S> {
+    points: Vec<S>,
+    /// How scalars for it are written and split.
+    pub layout: Pieces,
+}
+
+impl<S> Stored<S> {
+    /// From tables whose lanes hold the pieces, in order.
+    pub fn new<C: LaneOps<Single = S>>(
+        curve: &C,
+        tables: &Tables<C::Addend>,
         layout: Pieces,
-    ) -> Option<Self> {
-        let Pieces { form, digits_each } = layout;
-        let pieces = form.len.div_ceil(digits_each) as usize;
-        let mut shifted = curve.lift(point);
-        for piece in 1..pieces {
-            let before = shifted;
-            curve.double(&mut shifted, digits_each * form.width);
-            shifted = curve.select(Mask::MAX << piece, &shifted, &before);
+    ) -> Self {
+        let mut points = Vec::new();
+        for piece in 0..layout.count() as usize {
+            let (table, lane) = (tables.get(piece / C::Field::LANES), piece % C::Field::LANES);
+            points.extend(table.points.iter().map(|entry| curve.extract(entry, lane)));
         }
-        let bases = curve.all_to_affine(&[shifted])?;
-        let tables = Tables::build(curve, &[layout.table()], &bases)?;
-        let lane = |piece: usize| {
-            tables.get(0).points.iter().map(move |p| Affine {
-                x: curve.f.extract(&p.x, piece),
-                y: curve.f.extract(&p.y, piece),
-            })
-        };
-        let points = (0..pieces).flat_map(lane).collect();
-        Some(Self { points, layout })
+        Self { points, layout }
     }
 }
 
 /// Where each lane finds the odd multiples of its point.
-pub enum Source<'a, F: Vector> {
+pub enum Source<'a, C: LaneOps> {
     /// In its own lane of these.
-    Own(&'a [Affine<F::Elem>]),
+    Own(&'a [C::Addend]),
     /// In a stored table. All have one layout.
-    Stored([&'a Stored<F::Single>; 8]),
+    Stored(PerLane<&'a Stored<C::Single>>),
 }
 
 /// A scalar and a point for each lane.
-pub struct Strand<'a, F: Vector> {
+pub struct Strand<'a, C: LaneOps> {
     /// The scalars, which must fit the form of their [`Pieces`].
-    pub scalars: [Magnitude<'a>; 8],
+    pub scalars: PerLane<Magnitude<'a>>,
     /// The points.
-    pub source: Source<'a, F>,
+    pub source: Source<'a, C>,
+}
+
+impl<C: LaneOps> Strand<'_, C> {
+    #[inline(always)]
+    fn look_up(&self, curve: &C, slots: PerLane<usize>, negative: Mask) -> C::Addend {
+        match &self.source {
+            Source::Own(table) => curve.pick(slots.map(|slot| &table[slot]), negative),
+            Source::Stored(tables) => {
+                let entries = C::Field::per_lane(|lane| &tables[lane].points[slots[lane]]);
+                curve.gather(entries, negative)
+            }
+        }
+    }
 }
 
 /// The order of the additions, which depends on no scalar.
@@ -101,47 +129,14 @@ impl Schedule {
         Self { layouts, steps }
     }
 
-    /// The sum of the strands. A lane in which a formula failed has X = Z = 0.
-    pub fn evaluate<F: Vector>(
-        &self,
-        curve: &Jacobian<F>,
-        strands: &[Strand<'_, F>],
-    ) -> Point<F::Elem> {
-        self.run(
-            curve,
-            |strand| &strands[strand].scalars,
-            |strand, slots, negative| look_up(curve, &strands[strand].source, slots, negative),
-            Jacobian::select,
-        )
-    }
-
-    /// For one strand, with the odd multiples of each lane's point.
-    pub fn evaluate_edwards<F: Vector>(
-        &self,
-        curve: &Extended<F>,
-        scalars: &[Magnitude<'_>; 8],
-        table: &[extended::Addend<F::Elem>],
-    ) -> extended::Point<F::Elem> {
-        let look_up =
-            |_, slots: [usize; 8], negative| curve.pick(slots.map(|slot| &table[slot]), negative);
-        self.run(curve, |_| scalars, look_up, Extended::select)
-    }
-
-    /// `look_up(strand, slots, negative)` reads a slot for each lane, and negates some.
-    #[inline(always)]
-    fn run<'a, C: Coordinates<Point: Copy>>(
-        &self,
-        curve: &C,
-        scalars: impl Fn(usize) -> &'a [Magnitude<'a>; 8],
-        look_up: impl Fn(usize, [usize; 8], Mask) -> C::Addend,
-        select: impl Fn(&C, Mask, &C::Point, &C::Point) -> C::Point,
-    ) -> C::Point {
+    /// The sum of the strands. A failure is not repaired: it stays in its lane.
+    pub fn evaluate<C: LaneOps>(&self, curve: &C, strands: &[Strand<'_, C>]) -> C::Point {
         let addend = |&(_, strand, i): &(u32, usize, u32)| {
-            let (scalars, layout) = (scalars(strand), self.layouts[strand]);
+            let (strand, layout) = (&strands[strand], self.layouts[strand]);
             let first_slot = (i / layout.digits_each) << (layout.form.width - 1);
-            let digits: [i32; 8] = core::array::from_fn(|lane| layout.form.digit(scalars[lane], i));
+            let digits = C::Field::per_lane(|lane| layout.form.digit(strand.scalars[lane], i));
             let slots = digits.map(|digit| (first_slot + digit.unsigned_abs() / 2) as usize);
-            look_up(strand, slots, lanes_where(|lane| digits[lane] < 0))
+            strand.look_up(curve, slots, C::Field::lanes_where(|lane| digits[lane] < 0))
         };
         // Only additions follow the exponent 0.
         let adds_next =
@@ -157,57 +152,15 @@ impl Schedule {
         }
 
         // An even scalar was written as its odd neighbour.
-        for strand in 0..self.layouts.len() {
-            let scalars = scalars(strand);
-            let even = lanes_where(|lane| scalars[lane].window(0) & 1 == 0);
+        for strand in strands {
+            let even = C::Field::lanes_where(|lane| strand.scalars[lane].window(0) & 1 == 0);
             if even != 0 {
-                let excess = look_up(strand, [0; 8], lanes_where(|lane| !scalars[lane].negative));
-                let before = sum;
+                let positive = C::Field::lanes_where(|lane| !strand.scalars[lane].negative);
+                let (before, excess) = (sum, strand.look_up(curve, Default::default(), positive));
                 curve.accumulate(&mut sum, &excess, false, true);
-                sum = select(curve, even, &sum, &before);
+                sum = curve.select(even, &sum, &before);
             }
         }
         sum
-    }
-}
-
-#[inline(always)]
-fn lanes_where(holds: impl Fn(usize) -> bool) -> Mask {
-    (0..8).fold(0, |mask, lane| mask | Mask::from(holds(lane)) << lane)
-}
-
-#[inline(always)]
-fn look_up<F: Vector>(
-    curve: &Jacobian<F>,
-    source: &Source<'_, F>,
-    slots: [usize; 8],
-    negative: Mask,
-) -> Affine<F::Elem> {
-    let f = &curve.f;
-    macro_rules! read {
-        ($entries:expr, $method:ident) => {{
-            let entries = $entries;
-            let (xs, ys) = (entries.map(|p| &p.x), entries.map(|p| &p.y));
-            f.enter(
-                #[inline(always)]
-                move || {
-                    let y = f.$method(ys);
-                    let y = f.select(negative, &f.normalize(&f.neg(&y)), &y);
-                    Affine {
-                        x: f.$method(xs),
-                        y,
-                    }
-                },
-            )
-        }};
-    }
-    match source {
-        Source::Own(table) => read!(slots.map(|slot| &table[slot]), pick),
-        Source::Stored(tables) => {
-            read!(
-                core::array::from_fn::<_, 8, _>(|lane| &tables[lane].points[slots[lane]]),
-                gather
-            )
-        }
     }
 }

@@ -8,7 +8,7 @@ use escalar_chain::internal::{Instruction, Layout, Program, Table};
 use smallvec::SmallVec;
 
 use crate::evaluate::evaluate_and_extend;
-use crate::{Coordinates, Evaluation, Group};
+use crate::{Evaluation, Group, PointOps};
 
 /// The table for the next one or two digits of each term.
 #[derive(Debug)]
@@ -50,8 +50,17 @@ impl<A> Tables<A> {
         (0..self.tables.len()).map(|plan| self.get(plan))
     }
 
+    /// The tables with each point replaced.
+    pub fn map(&self, replace: impl Fn(&A) -> A) -> Self {
+        let (points, tables) = (
+            self.points.iter().map(replace).collect(),
+            self.tables.clone(),
+        );
+        Self { points, tables }
+    }
+
     /// Runs `chain` on them.
-    pub(crate) fn run<C: Coordinates<Addend = A>>(
+    pub(crate) fn run<C: PointOps<Addend = A>>(
         &self,
         curve: &C,
         chain: &Chain,

@@ -2,10 +2,13 @@
 
 use core::fmt::Debug;
 
+/// The longest sum that [`Field::normalize`] takes.
+pub const MAX_TERMS: u32 = 16;
+
 /// The operations that a branch-free curve formula may use.
 pub trait Field: Clone {
     /// An element, in whatever representation the field prefers.
-    type Elem: Copy + Debug;
+    type Elem: Copy + Debug + Send + Sync + 'static;
 
     /// Runs `kernel` out of line, with this field's CPU features switched on.
     ///
@@ -31,7 +34,7 @@ pub trait Field: Clone {
     /// Makes the result of `add`, `sub` and their kin fit to be multiplied or stored. A field that
     /// leaves carries pending settles them here; the others have nothing to do.
     ///
-    /// `a` may be a signed sum of up to 16 products or normalized elements.
+    /// `a` may be a signed sum of up to [`MAX_TERMS`] products or normalized elements.
     #[inline(always)]
     fn normalize(&self, a: &Self::Elem) -> Self::Elem {
         *a
@@ -78,6 +81,14 @@ pub trait Field: Clone {
     #[inline(always)]
     fn sqr_loose(&self, a: &Self::Elem) -> Self::Elem {
         self.sqr(a)
+    }
+
+    /// a·b as a call, which needs no [`Field::enter`], for code that runs a few times per scalar.
+    fn mul_cold(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        self.enter(
+            #[inline(always)]
+            || self.mul(a, b),
+        )
     }
 
     /// a times a constant of the curve, counted as D.

@@ -1,15 +1,15 @@
-//! The fast fields: N words, a multiplier for the CPU and a reduction for the prime.
+//! The fast fields: N words, word operations for the CPU and a reduction for the prime.
 
 use crate::AnyWidth;
 use crate::field::{Field, PrimeField};
 use crate::modulus::Modulus;
-use crate::multiplier::{Multiplier, Wide, product, square};
 use crate::safegcd::Divider;
+use crate::word_ops::{Wide, WordOps, product, square};
 use crate::words::{BY_HALVES, add, halve, masked, padded, sub, sub_assign};
 
 #[derive(Clone, Debug)]
 pub(crate) struct FixedWidth<M, P, const N: usize> {
-    multiplier: M,
+    ops: M,
     modulus: P,
     /// How 1 is held: R mod p in Montgomery form, else 1.
     one: [u64; N],
@@ -18,16 +18,16 @@ pub(crate) struct FixedWidth<M, P, const N: usize> {
     divider: Divider,
 }
 
-impl<M: Multiplier, P: Modulus<N>, const N: usize> FixedWidth<M, P, N> {
+impl<M: WordOps, P: Modulus<N>, const N: usize> FixedWidth<M, P, N> {
     /// Wider products, inlined, overflow the instruction cache and slow the build for no gain.
     /// Debug builds keep their stack frames small.
     const INLINE: bool = N <= 4 && !BY_HALVES && !cfg!(debug_assertions);
 
-    pub(crate) fn new(multiplier: M, modulus: P) -> Self {
+    pub(crate) fn new(ops: M, modulus: P) -> Self {
         let words = if P::MONTGOMERY { N } else { 0 };
         let residues = AnyWidth::new(modulus.p());
         Self {
-            multiplier,
+            ops,
             one: padded(&residues.power_of_two(64 * words)),
             one_squared: padded(&residues.power_of_two(128 * words)),
             divider: Divider::new(modulus.p()),
@@ -49,16 +49,16 @@ impl<M: Multiplier, P: Modulus<N>, const N: usize> FixedWidth<M, P, N> {
     fn reduce_wide_difference(&self, mut x: Wide<N>, y: &Wide<N>) -> [u64; N] {
         let borrow = sub_assign(x.as_flattened_mut(), y.as_flattened());
         x[1] = self.modulus.reduce_difference(&x[1], borrow);
-        self.modulus.reduce(self.multiplier, &x)
+        self.modulus.reduce(self.ops, &x)
     }
 }
 
-impl<M: Multiplier, P: Modulus<N>, const N: usize> Field for FixedWidth<M, P, N> {
+impl<M: WordOps, P: Modulus<N>, const N: usize> Field for FixedWidth<M, P, N> {
     type Elem = [u64; N];
 
     #[inline(always)]
     fn enter<R>(&self, kernel: impl FnOnce() -> R) -> R {
-        self.multiplier.enter(kernel)
+        self.ops.enter(kernel)
     }
 
     #[inline(always)]
@@ -92,7 +92,7 @@ impl<M: Multiplier, P: Modulus<N>, const N: usize> Field for FixedWidth<M, P, N>
 
     #[inline(always)]
     fn mul(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        let m = self.multiplier;
+        let m = self.ops;
         self.inline_if_small(
             #[inline(always)]
             move || self.modulus.reduce(m, &product(m, a, b)),
@@ -101,7 +101,7 @@ impl<M: Multiplier, P: Modulus<N>, const N: usize> Field for FixedWidth<M, P, N>
 
     #[inline(always)]
     fn sqr(&self, a: &[u64; N]) -> [u64; N] {
-        let m = self.multiplier;
+        let m = self.ops;
         self.inline_if_small(
             #[inline(always)]
             move || self.modulus.reduce(m, &square(m, a)),
@@ -113,7 +113,7 @@ impl<M: Multiplier, P: Modulus<N>, const N: usize> Field for FixedWidth<M, P, N>
         if !P::TAKES_ANY_WIDE {
             return self.sub(&self.mul(a, b), &self.mul(c, d));
         }
-        let m = self.multiplier;
+        let m = self.ops;
         self.inline_if_small(
             #[inline(always)]
             move || {
@@ -128,7 +128,7 @@ impl<M: Multiplier, P: Modulus<N>, const N: usize> Field for FixedWidth<M, P, N>
         if !P::TAKES_ANY_WIDE {
             return self.sub(&self.mul(a, b), &self.sqr(c));
         }
-        let m = self.multiplier;
+        let m = self.ops;
         self.inline_if_small(
             #[inline(always)]
             move || {
@@ -139,7 +139,7 @@ impl<M: Multiplier, P: Modulus<N>, const N: usize> Field for FixedWidth<M, P, N>
     }
 }
 
-impl<M: Multiplier, P: Modulus<N>, const N: usize> PrimeField for FixedWidth<M, P, N> {
+impl<M: WordOps, P: Modulus<N>, const N: usize> PrimeField for FixedWidth<M, P, N> {
     fn modulus(&self) -> &[u64] {
         self.modulus.p()
     }
@@ -150,17 +150,14 @@ impl<M: Multiplier, P: Modulus<N>, const N: usize> PrimeField for FixedWidth<M, 
         if !P::MONTGOMERY {
             return value;
         }
-        self.enter(
-            #[inline(always)]
-            || self.mul(&value, &self.one_squared),
-        )
+        self.mul_cold(&value, &self.one_squared)
     }
 
     fn value(&self, a: &[u64; N]) -> [u64; N] {
         if !P::MONTGOMERY {
             return *a;
         }
-        self.modulus.reduce(self.multiplier, &[*a, [0; N]])
+        self.modulus.reduce(self.ops, &[*a, [0; N]])
     }
 
     fn invert(&self, a: &[u64; N]) -> [u64; N] {

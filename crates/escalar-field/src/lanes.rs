@@ -9,6 +9,12 @@ use crate::words::padded;
 /// A set of lanes, lane i being bit i.
 pub type Mask = u8;
 
+/// The most lanes that a field can have.
+pub const MAX_LANES: usize = Mask::BITS as usize;
+
+/// A value for each lane. A field reads only as many as it has lanes.
+pub type PerLane<T> = [T; MAX_LANES];
+
 /// A field that computes on one or more residues at once. Every [`PrimeField`] is one, with one lane.
 ///
 /// Operands must be normalized, and results are.
@@ -17,7 +23,19 @@ pub trait Lanes: Field {
     const LANES: usize;
 
     /// All of them.
-    const ALL: Mask = Mask::MAX >> (8 - Self::LANES);
+    const ALL: Mask = Mask::MAX >> (MAX_LANES - Self::LANES);
+
+    /// `value(i)` for each lane i.
+    #[inline(always)]
+    fn per_lane<T>(value: impl Fn(usize) -> T) -> PerLane<T> {
+        core::array::from_fn(|i| value(i % Self::LANES))
+    }
+
+    /// The lanes i for which `holds(i)`.
+    #[inline(always)]
+    fn lanes_where(holds: impl Fn(usize) -> bool) -> Mask {
+        (0..Self::LANES).fold(0, |mask, lane| mask | Mask::from(holds(lane)) << lane)
+    }
 
     /// The prime, possibly with leading zero words.
     fn prime(&self) -> &[u64];
@@ -76,7 +94,7 @@ impl<F: PrimeField> Lanes for F {
     }
 }
 
-/// Eight lanes, each of which can read a different entry of a table. Use these inside
+/// Several lanes, each of which can read a different entry of a table. Use these inside
 /// [`Field::enter`].
 pub trait Vector: Lanes {
     /// One lane's residue, stored compactly.
@@ -86,10 +104,10 @@ pub trait Vector: Lanes {
     fn extract(&self, a: &Self::Elem, lane: usize) -> Self::Single;
 
     /// The element with these lanes.
-    fn gather(&self, singles: [&Self::Single; 8]) -> Self::Elem;
+    fn gather(&self, singles: PerLane<&Self::Single>) -> Self::Elem;
 
     /// Lane i of the i-th element, for each i.
-    fn pick(&self, elements: [&Self::Elem; 8]) -> Self::Elem;
+    fn pick(&self, elements: PerLane<&Self::Elem>) -> Self::Elem;
 }
 
 /// Inverts every element with I + 3(n − 1)M (Montgomery's trick). A zero stays zero and spoils

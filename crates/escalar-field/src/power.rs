@@ -20,14 +20,6 @@ fn square_repeatedly<F: Field>(f: &F, x: &F::Elem, count: usize) -> F::Elem {
     )
 }
 
-/// One out-of-line product, so that the code here stays small.
-fn multiply<F: Field>(f: &F, a: &F::Elem, b: &F::Elem) -> F::Elem {
-    f.enter(
-        #[inline(always)]
-        || f.mul(a, b),
-    )
-}
-
 /// x^exponent, by sliding windows of up to five bits.
 pub(crate) fn pow<F: Field>(f: &F, x: &F::Elem, exponent: &[u64]) -> F::Elem {
     const WIDTH: usize = 5;
@@ -35,7 +27,7 @@ pub(crate) fn pow<F: Field>(f: &F, x: &F::Elem, exponent: &[u64]) -> F::Elem {
     let squared = square_repeatedly(f, x, 1);
     let mut odd_powers = [*x; 1 << (WIDTH - 1)];
     for i in 1..odd_powers.len() {
-        odd_powers[i] = multiply(f, &odd_powers[i - 1], &squared);
+        odd_powers[i] = f.mul_cold(&odd_powers[i - 1], &squared);
     }
 
     let mut power = None;
@@ -47,7 +39,7 @@ pub(crate) fn pow<F: Field>(f: &F, x: &F::Elem, exponent: &[u64]) -> F::Elem {
         let odd = (bottom..=top).rfold(0, |value, i| 2 * value + bit(i));
         power = Some(power.map_or(odd_powers[odd / 2], |power| {
             let shifted = square_repeatedly(f, &power, done - bottom);
-            multiply(f, &shifted, &odd_powers[odd / 2])
+            f.mul_cold(&shifted, &odd_powers[odd / 2])
         }));
         done = bottom;
     }
@@ -98,8 +90,8 @@ impl<E: Copy> SquareRoots<E> {
     pub fn sqrt<F: Lanes<Elem = E>>(&self, f: &F, a: &E) -> (E, Mask) {
         let w = pow(f, a, &self.exponent);
         // root² = a·excess, and the order of excess = a^q divides 2^(s − 1) if a is a square.
-        let root = multiply(f, a, &w);
-        let excess = multiply(f, &root, &w);
+        let root = f.mul_cold(a, &w);
+        let excess = f.mul_cold(&root, &w);
         let mut bits = Vec::new();
         self.cancel(f, &excess, self.powers.len() - 1, &mut bits);
         let root = times_powers(f, root, &self.powers, &bits);
@@ -125,9 +117,10 @@ impl<E: Copy> SquareRoots<E> {
 fn times_powers<F: Lanes>(f: &F, x: F::Elem, powers: &[F::Elem], bits: &[Mask]) -> F::Elem {
     let set = powers.iter().zip(bits).filter(|(_, bit)| **bit != 0);
     set.fold(x, |x, (power, &bit)| {
+        let product = f.mul_cold(&x, power);
         f.enter(
             #[inline(always)]
-            || f.select(bit, &f.mul(&x, power), &x),
+            || f.select(bit, &product, &x),
         )
     })
 }

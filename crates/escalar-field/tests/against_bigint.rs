@@ -18,9 +18,10 @@ struct Check<'a> {
 }
 
 impl FieldVisitor for Check<'_> {
-    type Output = Backend;
+    /// The field's type.
+    type Output = &'static str;
 
-    fn visit<F: PrimeField>(self, f: F, backend: Backend) -> Backend {
+    fn visit<F: PrimeField>(self, f: F) -> Self::Output {
         let p = self.p;
         let mut rng = SmallRng::seed_from_u64(p.bits());
         let element = |value: &BigUint| f.element(&value.to_u64_digits());
@@ -74,7 +75,7 @@ impl FieldVisitor for Check<'_> {
             }
         }
         assert_eq!(roots.sqrt(&f, &f.zero()), (f.zero(), 1));
-        backend
+        std::any::type_name::<F>()
     }
 }
 
@@ -83,7 +84,14 @@ fn check(primes: &[BigUint], rounds: usize) {
         for backend in [Backend::Portable, Backend::Adx] {
             let used = with_field(&p.to_u64_digits(), backend, Check { p, rounds });
             let served = backend.is_available() && p.bits() <= 576;
-            assert_eq!(used, if served { backend } else { Backend::Portable });
+            // A wide field's type has both kinds of product.
+            let is_shared = used.contains("Either");
+            assert_eq!(used.contains("Adx"), is_shared || served && backend == Backend::Adx);
+            assert!(!is_shared || (257..=576).contains(&p.bits()));
+            assert_eq!(
+                backend.for_prime(p.bits()) == Backend::Adx,
+                p.bits() <= 576 && backend == Backend::Adx
+            );
         }
     }
 }

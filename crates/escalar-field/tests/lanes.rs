@@ -1,11 +1,16 @@
 //! The lanes against the portable field, with operands at their bounds.
+//!
+//! The library's unit tests include this file, and there IFMA's instructions are plain integers.
 
+#[path = "common/mod.rs"]
 mod common;
+
+use std::io::Write;
 
 use common::{big, carry_heavy, general_primes, p25519, special_primes};
 use escalar_field::{
-    AnyWidth, Field, PrimeField, SquareRoots, Vector, VectorVisitor, has_vectors, invert_all,
-    with_narrow_vectors, with_vectors,
+    AnyWidth, Backend, Emulated, Field, MAX_LANES, MAX_TERMS, PrimeField, SquareRoots, Vector,
+    VectorVisitor, invert_all, with_narrow_vectors, with_vectors,
 };
 use num_bigint::BigUint;
 use rand::SeedableRng;
@@ -15,13 +20,13 @@ use rand::rngs::SmallRng;
 /// round feeds on the one before, so that lanes hold every multiple of p that the bounds allow.
 fn round<F: Field>(f: &F, [a, b, c, d]: &[F::Elem; 4]) -> [F::Elem; 10] {
     let fused = f.mul_sub_mul(a, b, c, d);
-    let sixteen = |x: F::Elem| (0..4).fold(x, |x, _| f.double(&x));
+    let longest = |x: F::Elem| f.times(&x, MAX_TERMS);
     [
-        f.normalize(&sixteen(fused)),
-        f.normalize(&f.neg(&sixteen(f.mul_loose(a, b)))),
+        f.normalize(&longest(fused)),
+        f.normalize(&f.neg(&longest(f.mul_loose(a, b)))),
         f.mul_sub_sqr(&fused, &fused, c),
         f.normalize(&f.half(&f.sub(&f.sqr_loose(a), &f.triple(d)))),
-        f.normalize(&f.neg(&sixteen(fused))),
+        f.normalize(&f.neg(&longest(fused))),
         f.normalize(&f.sub(a, b)),
         f.mul_sub_mul(&f.zero(), a, &fused, &fused),
         f.mul(a, b),
@@ -45,11 +50,11 @@ impl VectorVisitor for Check<'_> {
             values
         };
         let same = |got: &F::Elem, want: &dyn Fn(usize) -> <AnyWidth as Field>::Elem| {
-            let want: Vec<_> = (0..8)
+            let want: Vec<_> = (0..F::LANES)
                 .map(|lane| big(&portable.value(&want(lane))))
                 .collect();
             assert_eq!(values(got), want, "mod {p:x}");
-            let zeros = (0..8)
+            let zeros = (0..F::LANES)
                 .filter(|&lane| want[lane] == BigUint::ZERO)
                 .map(|lane| 1 << lane);
             assert_eq!(f.zeros(got), zeros.sum());
@@ -63,10 +68,11 @@ impl VectorVisitor for Check<'_> {
         let (roots, portable_roots) = (SquareRoots::new(&f), SquareRoots::new(&portable));
 
         for trial in 0..40 {
-            let words = [(); 4]
-                .map(|()| [(); 8].map(|()| (carry_heavy(p, rng) * &per_unit % p).to_u64_digits()));
+            let words = [(); 4].map(|()| {
+                [(); MAX_LANES].map(|()| (carry_heavy(p, rng) * &per_unit % p).to_u64_digits())
+            });
             let mut lanes = words.each_ref().map(|words| f.load(|lane| &words[lane]));
-            let mut plain: [_; 8] = std::array::from_fn(|lane| {
+            let mut plain: [_; MAX_LANES] = std::array::from_fn(|lane| {
                 words.each_ref().map(|words| portable.element(&words[lane]))
             });
 
@@ -77,7 +83,7 @@ impl VectorVisitor for Check<'_> {
                 let (root, found) = roots.sqrt(&f, &lanes[0]);
                 assert_eq!(
                     found,
-                    (0..8)
+                    (0..F::LANES)
                         .map(|lane| portable_roots.sqrt(&portable, &plain[lane][0]).1 << lane)
                         .sum()
                 );
@@ -85,9 +91,10 @@ impl VectorVisitor for Check<'_> {
                     plain[lane][0]
                 });
             }
-            let singles: [_; 8] = std::array::from_fn(|lane| f.extract(&lanes[lane % 4], 7 - lane));
+            let mirror = |lane: usize| F::LANES - 1 - lane;
+            let singles = F::per_lane(|lane| f.extract(&lanes[lane % 4], mirror(lane)));
             same(&f.gather(singles.each_ref()), &|lane| {
-                plain[7 - lane][lane % 4]
+                plain[mirror(lane)][lane % 4]
             });
             same(
                 &f.pick(std::array::from_fn(|lane| &lanes[lane % 3])),
@@ -112,20 +119,45 @@ impl VectorVisitor for Check<'_> {
 
 #[test]
 fn lanes_equal_the_portable_field() {
-    if !has_vectors(0) {
-        return eprintln!("skipped: this CPU lacks AVX-512 IFMA");
-    }
     // The longest primes of 8, 10 and 11 limbs.
     let longest = [(412, 183), (516, 689), (568, 645)]
         .map(|(bits, less): (u32, u32)| (BigUint::from(1u8) << bits) - less);
-    for p in special_primes()
-        .into_iter()
-        .chain(general_primes())
-        .chain(longest)
-    {
-        let ran = with_vectors(&p.to_u64_digits(), Check(&p)).is_some();
-        assert_eq!(ran, has_vectors(p.bits()));
-        assert!(ran || p.bits() > 568);
+    for backend in Backend::ALL.into_iter().filter(|own| own.has_lanes()) {
+        let narrow = with_narrow_vectors(&p25519().to_u64_digits(), backend, Check(&p25519()));
+        if narrow.is_none() {
+            assert!(!backend.is_available());
+            // Unlike `eprintln!`, this is not captured.
+            writeln!(std::io::stderr(), "skipped: this CPU lacks {backend:?}").unwrap();
+            continue;
+        }
+        for p in special_primes()
+            .iter()
+            .chain(&general_primes())
+            .chain(&longest)
+        {
+            let ran = with_vectors(&p.to_u64_digits(), backend, Check(p)).is_some();
+            assert_eq!(ran, backend.for_prime(p.bits()) == backend);
+        }
     }
-    assert!(with_narrow_vectors(&p25519().to_u64_digits(), Check(&p25519())).is_some());
+}
+
+#[test]
+fn emulated_lanes_equal_it_too() {
+    let (p, words) = (p25519(), p25519().to_u64_digits());
+    Check(&p).visit(Emulated::<4>::new(&words));
+    Check(&p).visit(Emulated::<8>::new(&words));
+}
+
+#[test]
+#[should_panic = "a sum of 17 terms"]
+fn emulated_lanes_refuse_a_long_sum_of_small_values() {
+    let f = Emulated::<4>::new(&[101]);
+    f.add(&f.times(&f.one(), 16), &f.one());
+}
+
+#[test]
+#[should_panic = "not normalized"]
+fn emulated_lanes_refuse_pending_carries() {
+    let f = Emulated::<8>::new(&[101]);
+    f.sqr(&f.double(&f.one()));
 }

@@ -10,7 +10,7 @@ use escalar_chain::internal::{
     same_name, unknown_name,
 };
 use escalar_chain::{Chain, Error, Integer, Order};
-use escalar_curve::{Coordinates, Evaluation, Group};
+use escalar_curve::{Evaluation, Group, PointOps};
 use rayon::prelude::*;
 
 use crate::threads;
@@ -304,7 +304,7 @@ fn right_to_left(recoder: &Recoder, k: &[Magnitude<'_>], tally: &mut Tally) -> R
 #[derive(Default)]
 struct Counter(RefCell<Vec<(Option<u32>, u32)>>);
 
-impl Coordinates for Counter {
+impl PointOps for Counter {
     type Point = ();
     type Addend = ();
 

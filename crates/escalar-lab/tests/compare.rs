@@ -240,7 +240,7 @@ fn tune_finds_the_optimum_of_bblp07() {
 
 #[test]
 fn the_table_behind_auto_is_rewritten_in_place() {
-    let table = include_str!("../../escalar/src/auto.csv");
+    let table = include_str!("../../escalar-engine/src/auto.csv");
     assert_eq!(auto::merged(table, &[]).unwrap(), table);
     let row = |text: &str| {
         text.lines()

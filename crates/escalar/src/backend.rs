@@ -23,17 +23,22 @@ pub enum Backend {
     Ifma,
 }
 
-impl Backend {
-    pub(crate) const NAMES: [(Self, &str); 4] = [
-        (Self::Auto, "auto"),
-        (Self::Portable, "portable"),
-        (Self::Adx, "adx"),
-        (Self::Ifma, "ifma"),
-    ];
+/// Each with its name and its fields, in the order of the enum.
+const BACKENDS: [(Backend, &str, Option<field::Backend>); 4] = [
+    (Backend::Auto, "auto", None),
+    (
+        Backend::Portable,
+        "portable",
+        Some(field::Backend::Portable),
+    ),
+    (Backend::Adx, "adx", Some(field::Backend::Adx)),
+    (Backend::Ifma, "ifma", Some(field::Backend::Ifma)),
+];
 
+impl Backend {
     /// Whether this CPU can run it.
     pub fn is_available(self) -> bool {
-        self.field().is_available() && (self != Self::Ifma || field::has_vectors(0))
+        self.fields().is_available()
     }
 
     pub(crate) fn check(self) -> Result<()> {
@@ -43,32 +48,35 @@ impl Backend {
         Ok(())
     }
 
-    pub(crate) fn wants_lanes(self) -> bool {
-        matches!(self, Self::Auto | Self::Ifma)
+    pub(crate) fn fields(self) -> field::Backend {
+        BACKENDS[self as usize]
+            .2
+            .unwrap_or_else(field::Backend::fastest)
     }
 
-    pub(crate) fn field(self) -> field::Backend {
-        match self {
-            Self::Auto if !Self::Adx.is_available() => field::Backend::Portable,
-            Self::Portable => field::Backend::Portable,
-            Self::Auto | Self::Adx | Self::Ifma => field::Backend::Adx,
-        }
+    pub(crate) fn of(fields: field::Backend) -> Self {
+        let found = BACKENDS.iter().find(|(.., own)| *own == Some(fields));
+        found.expect("every back end has a name").0
     }
+}
+
+/// Every back end, `Auto` first.
+pub fn backends() -> impl Iterator<Item = Backend> {
+    BACKENDS.into_iter().map(|(backend, ..)| backend)
 }
 
 impl FromStr for Backend {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        match Self::NAMES.iter().find(|(_, known)| same_name(known, name)) {
-            Some((backend, _)) => Ok(*backend),
-            None => Err(unknown_name("back end", name, Self::NAMES.map(|(_, name)| name)).into()),
-        }
+        let names = BACKENDS.map(|(_, name, _)| name);
+        let found = backends().find(|&backend| same_name(names[backend as usize], name));
+        found.ok_or_else(|| unknown_name("back end", name, names).into())
     }
 }
 
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize].1)
+        f.pad(BACKENDS[*self as usize].1)
     }
 }

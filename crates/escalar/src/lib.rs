@@ -33,19 +33,17 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod auto;
 mod backend;
-mod batch;
 mod coordinates;
 mod curve;
 pub mod ecdsa;
 mod encoding;
-mod engine;
 mod error;
 mod formulas;
 mod multiplier;
 mod point;
-mod route;
+mod threads;
+mod verify;
 
 pub use escalar_chain as chain;
 #[doc(no_inline)]
@@ -63,9 +61,10 @@ pub use point::Point;
 /// For escalar's command and benchmarks. Not part of the public API: it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::auto::Choices;
-    pub use crate::curve::{on_twin, with_choices};
-    pub use crate::ecdsa::batch::BatchVerifier;
+    pub use escalar_engine::Choices;
+
+    pub use crate::backend::backends;
+    pub use crate::curve::{with_choices, with_emulated_lanes};
     pub use crate::ecdsa::certificate::links;
     pub use crate::ecdsa::key::{agreed_hash, decode_binary_key, key_with_backend, require_hash};
     #[cfg(feature = "encoding_rs")]
@@ -80,4 +79,6 @@ pub mod internal {
     pub use crate::encoding::{MAX_FILE_BYTES, json::parse as parse_json};
     pub use crate::formulas::{census, costs, systems};
     pub use crate::multiplier::rare_cases;
+    pub use crate::point::on_twin;
+    pub use crate::verify::BatchVerifier;
 }

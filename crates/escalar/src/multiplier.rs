@@ -3,13 +3,11 @@
 use alloc::vec::Vec;
 
 use escalar_chain::internal::{Arity, Recoder, magnitude, recoder};
-use escalar_field::Counts;
-use smallvec::SmallVec;
+use escalar_engine::{Few, Job, Outcome, Route, Summand, Tally};
 
-use crate::batch::spread;
 use crate::error::{Result, bail};
 use crate::formulas::costs;
-use crate::route::Route;
+use crate::threads::spread;
 use crate::{Coordinates, Curve, Integer, Method, Order, Point};
 
 /// Computes \[k\]P + \[l\]Q + … on one curve, for *public* scalars.
@@ -114,7 +112,7 @@ impl Multiplier {
 
     /// \[k\]P for each P, as in cofactor clearing and subgroup checks. **The time taken reveals k.**
     ///
-    /// One chain drives all the points, in eight lanes where the CPU has them. For 64 points or
+    /// One chain drives all the points, in lanes where the CPU has them. For 64 points or
     /// more, `auto` tries a dozen recodings of k and runs the cheapest.
     ///
     /// ```
@@ -139,7 +137,7 @@ impl Multiplier {
             .iter()
             .try_for_each(|point| self.check_point(point))?;
         Ok(spread(points, self.parallel, 4096, |points| {
-            route.multiples(&self.curve, k, points)
+            multiples(&self.curve, route, k, points.iter())
         }))
     }
 
@@ -157,10 +155,8 @@ impl Multiplier {
             .map_or(Ok(()), |recoder| recoder.check_count(1))?;
         terms.iter().try_for_each(|term| self.check(&[*term]))?;
         Ok(spread(terms, self.parallel, 1024, |terms| {
-            terms
-                .chunks(1024)
-                .flat_map(|terms| route.products(&self.curve, terms))
-                .collect()
+            let products = |terms| run(&self.curve, &Job::new(&summands(terms), 1, route));
+            terms.chunks(1024).flat_map(products).collect()
         }))
     }
 
@@ -171,8 +167,7 @@ impl Multiplier {
     /// If a point is on another curve, the coordinates do not suit the curve, or the method
     /// cannot take the scalars. No method takes more than 2^20 bits.
     pub fn sum_vartime(&self, terms: &[(&Integer, &Point)]) -> Result<Point> {
-        self.check(terms)?;
-        Ok(self.route()?.sum(&self.curve, terms, None).point)
+        self.sum_with(terms, &mut Tally::default())
     }
 
     /// The same sum, with the field operations that it took: tables, chain and affine result.
@@ -184,19 +179,30 @@ impl Multiplier {
     ///
     /// As for [`Multiplier::sum_vartime`].
     pub fn count_vartime(&self, terms: &[(&Integer, &Point)]) -> Result<(Point, FieldCounts)> {
-        self.check(terms)?;
-        let mut counts = Counts::default();
-        let sum = self.route()?.sum(&self.curve, terms, Some(&mut counts));
+        let mut tally = Tally {
+            counts: Some(Default::default()),
+            ..Tally::default()
+        };
+        let (sum, counts) = (
+            self.sum_with(terms, &mut tally)?,
+            tally.counts.unwrap_or_default(),
+        );
         let counts = FieldCounts {
             multiplications: counts.m,
             squarings: counts.s,
             inversions: counts.i,
             constant_multiplications: counts.d,
         };
-        Ok((sum.point, counts))
+        Ok((sum, counts))
     }
 
-    /// Counted costs lack nothing, and `route` reports coordinates that do not suit.
+    fn sum_with(&self, terms: &[(&Integer, &Point)], tally: &mut Tally) -> Result<Point> {
+        self.check(terms)?;
+        Ok(sum(&self.curve, self.route()?, terms, tally))
+    }
+
+    /// Errors can be dropped here: counted costs price every operation, and `route` reports unsuitable
+    /// coordinates later.
     fn bind_costs(self) -> Self {
         let costs = || costs(&self.curve, self.coordinates).unwrap_or_default();
         let bound = recoder(&self.method).and_then(|recoder| recoder.with_costs(costs).ok()?);
@@ -220,7 +226,7 @@ impl Multiplier {
     }
 
     fn check(&self, terms: &[(&Integer, &Point)]) -> Result<()> {
-        let scalars: SmallVec<[_; 4]> = terms.iter().map(|(k, _)| *k).collect();
+        let scalars: Few<_> = terms.iter().map(|(k, _)| *k).collect();
         match self.recoder().map(|recoder| recoder.arity()) {
             Some(Arity::Exactly(1)) => scalars.chunks(1).try_for_each(|k| self.check_scalars(k))?,
             _ => self.check_scalars(&scalars)?,
@@ -232,7 +238,7 @@ impl Multiplier {
 
     /// The scalars of one chain.
     fn check_scalars(&self, scalars: &[&Integer]) -> Result<()> {
-        let scalars: SmallVec<[_; 4]> = scalars.iter().map(|k| magnitude(k)).collect();
+        let scalars: Few<_> = scalars.iter().map(|k| magnitude(k)).collect();
         Ok(match self.recoder() {
             Some(recoder) => recoder.check(&scalars),
             None => scalars.iter().try_for_each(|k| k.check_length()),
@@ -249,9 +255,87 @@ impl Multiplier {
 
 /// How often the fast formulas fail on this sum, so that work is redone.
 pub fn rare_cases(multiplier: &Multiplier, terms: &[(&Integer, &Point)]) -> Result<u32> {
-    multiplier.check(terms)?;
-    Ok(multiplier
-        .route()?
-        .sum(&multiplier.curve, terms, None)
-        .repairs)
+    let mut tally = Tally::default();
+    multiplier.sum_with(terms, &mut tally)?;
+    Ok(tally.repairs)
+}
+
+impl Point {
+    /// \[k\]P for any integer k, by the fastest measured method. **The time taken reveals k.**
+    ///
+    /// [`Multiplier`] offers other methods, sums, and a limit on the length of k.
+    ///
+    /// # Panics
+    ///
+    /// If k has 2^31 bits or more.
+    #[must_use]
+    pub fn mul_vartime(&self, k: &Integer) -> Self {
+        assert!(k.bits() < 1 << 31, "the scalar has 2^31 bits or more");
+        sum(
+            self.curve(),
+            Route::default(),
+            &[(k, self)],
+            &mut Tally::default(),
+        )
+    }
+
+    /// P + Q, in variable time.
+    ///
+    /// # Errors
+    ///
+    /// If the points are on different curves.
+    pub fn add_vartime(&self, other: &Self) -> Result<Self> {
+        let one = Integer::from(1);
+        Multiplier::new(self.curve()).sum_vartime(&[(&one, self), (&one, other)])
+    }
+}
+
+fn summands<'a>(terms: &[(&'a Integer, &'a Point)]) -> Few<Summand<'a>> {
+    terms
+        .iter()
+        .map(|(k, point)| Summand::new(k, point.place()))
+        .collect()
+}
+
+fn sum(curve: &Curve, route: Route<'_>, terms: &[(&Integer, &Point)], tally: &mut Tally) -> Point {
+    let mut out = [Outcome::Redo];
+    curve.dispatcher().run(
+        &Job::new(&summands(terms), terms.len(), route),
+        &mut out,
+        tally,
+    );
+    let [outcome] = out;
+    point(curve, outcome)
+}
+
+/// \[k\]P for each P.
+pub(crate) fn multiples<'a>(
+    curve: &Curve,
+    route: Route<'_>,
+    k: &Integer,
+    points: impl Iterator<Item = &'a Point>,
+) -> Vec<Point> {
+    let summands: Vec<_> = points.map(|point| Summand::new(k, point.place())).collect();
+    run(
+        curve,
+        &Job {
+            same_scalar: true,
+            ..Job::new(&summands, 1, route)
+        },
+    )
+}
+
+fn run(curve: &Curve, job: &Job<'_>) -> Vec<Point> {
+    let mut out = alloc::vec![Outcome::Redo; job.sums()];
+    curve.dispatcher().run(job, &mut out, &mut Tally::default());
+    out.into_iter()
+        .map(|outcome| point(curve, outcome))
+        .collect()
+}
+
+fn point(curve: &Curve, outcome: Outcome) -> Point {
+    match outcome {
+        Outcome::Point(place) => Point::trusted(curve, place),
+        _ => unreachable!("a dispatcher answers what it is asked"),
+    }
 }

@@ -1,19 +1,15 @@
-//! Points.
+//! Points. `multiplier.rs` has their arithmetic, and `encoding/` reads and prints them.
 
-use alloc::vec::Vec;
-use core::fmt;
 use core::ops::Neg;
 
 use escalar_chain::internal::{from_words, magnitude};
 use escalar_curve::form::Form;
+use escalar_engine::{Place, Xy};
 use escalar_field::MAX_WORDS;
 use escalar_field::words::{padded, sub_assign};
 
-use crate::curve::{Maps, Xy};
-use crate::engine::Summand;
-use crate::error::Result;
-use crate::route::Route;
-use crate::{Backend, Curve, Integer, Multiplier, encoding};
+use crate::error::{Result, bail};
+use crate::{Backend, Curve, Integer};
 
 /// A point of a [`Curve`]. The identity is an ordinary value.
 ///
@@ -26,74 +22,57 @@ pub struct Point {
     place: Place,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Place {
-    Identity,
-    Affine(Xy),
-    /// With the coordinates of its image on the twin.
-    AtInfinity(Xy),
+impl Curve {
+    /// The generator G, if one was given.
+    pub fn generator(&self) -> Option<Point> {
+        Some(Point::trusted(self, self.parameters().generator.clone()?))
+    }
+
+    /// The identity, O.
+    pub fn identity(&self) -> Point {
+        Point::trusted(self, Place::Identity)
+    }
+
+    /// The point (x, y). It need not be in the generator's subgroup.
+    ///
+    /// # Errors
+    ///
+    /// If a coordinate is not in [0, p), or the point is not on the curve.
+    pub fn point(&self, x: Integer, y: Integer) -> Result<Point> {
+        self.point_at([x, y])
+    }
+
+    /// The point with these affine coordinates, in the order of [`Curve::coordinate_names`].
+    ///
+    /// # Errors
+    ///
+    /// If their number is wrong, one is not in [0, p), or the point is not on the curve.
+    pub fn point_at(&self, coordinates: impl IntoIterator<Item = Integer>) -> Result<Point> {
+        let (mut values, names) = (coordinates.into_iter(), self.coordinate_names());
+        let xy = Xy::from_values(values.by_ref());
+        let Some(xy) =
+            xy.filter(|xy| xy.values().count() == names.len() && values.next().is_none())
+        else {
+            bail!(
+                "a point of the form {} has the coordinates {}",
+                self.form(),
+                names.join(",")
+            );
+        };
+        (names.iter().zip(xy.values()))
+            .try_for_each(|(name, value)| self.check_coordinate(name, value))?;
+        if !self.dispatcher().contains(&xy) {
+            bail!("the point is not on {}", self.label());
+        }
+        Ok(Point::trusted(self, self.parameters().place(xy)))
+    }
 }
 
-/// What a point without affine coordinates starts with in text.
-pub(crate) const AT_INFINITY: &str = "infinity:";
-
 impl Point {
-    /// `xy` must be on the curve, and `None` is the identity.
-    pub(crate) fn trusted(curve: &Curve, xy: Option<Xy>) -> Self {
-        let place = match xy {
-            Some(xy) if curve.parameters().identity.as_ref() != Some(&xy) => Place::Affine(xy),
-            _ => Place::Identity,
-        };
+    /// `place` must be on the curve.
+    pub(crate) fn trusted(curve: &Curve, place: Place) -> Self {
         let curve = curve.clone();
         Self { curve, place }
-    }
-
-    pub(crate) fn at_infinity(curve: &Curve, image: Xy) -> Self {
-        let (curve, place) = (curve.clone(), Place::AtInfinity(image));
-        Self { curve, place }
-    }
-
-    /// Reads SEC 1's encodings (`00`, compressed, uncompressed, hybrid) or bare x‖y. On BLS12-381
-    /// it also reads the 48- and 96-byte forms of Zcash.
-    ///
-    /// Other forms than Weierstrass's have `00`, and their coordinates with or without `04` in front.
-    /// edwards25519 and edwards448 also have RFC 8032's encoding.
-    ///
-    /// # Errors
-    ///
-    /// If the length or first byte is wrong, a coordinate is not below p, or the point is not on
-    /// the curve.
-    pub fn from_sec1(curve: &Curve, bytes: &[u8]) -> Result<Self> {
-        encoding::point::from_bytes(curve, bytes)
-    }
-
-    /// [`Point::from_sec1`] on each encoding. Compressed ones take their square roots in lanes.
-    pub fn from_sec1_batch(curve: &Curve, encodings: &[&[u8]]) -> Vec<Result<Self>> {
-        encoding::point::many_from_bytes(curve, encodings)
-    }
-
-    /// Reads a public key in any form: SPKI or a certificate (PEM or DER), JWK, COSE, or what
-    /// [`Point::from_sec1`] takes. The binary forms may be written in hex or base64, and a
-    /// bare point also as `x,y`.
-    ///
-    /// With a `curve`, a bare point is read on it, and so is a key whose explicit parameters are
-    /// not in the catalog. A key's `alg`, `use` and `key_ops` do not bind a point; see
-    /// [`VerifyingKey::decode`](crate::ecdsa::VerifyingKey::decode).
-    ///
-    /// # Errors
-    ///
-    /// If the file is malformed or holds anything but one public key, if the key is on a curve
-    /// other than `curve`, or if it needs a `curve` and has none.
-    pub fn decode(file: &[u8], curve: Option<&Curve>) -> Result<Self> {
-        encoding::key::from_file(file, curve).map(|key| key.point)
-    }
-
-    /// The SEC 1 encoding.
-    ///
-    /// On other forms than Weierstrass's, only edwards25519 and edwards448 are compressed, as in
-    /// RFC 8032. A point at infinity other than the identity has no encoding, and gives no bytes.
-    pub fn to_sec1(&self, compressed: bool) -> Vec<u8> {
-        encoding::point::to_sec1(self, compressed)
     }
 
     /// Its curve.
@@ -136,56 +115,29 @@ impl Point {
             .map(|xy| &xy.y)
     }
 
-    /// \[k\]P for any integer k, by the fastest measured method. **The time taken reveals k.**
-    ///
-    /// [`Multiplier`] offers other methods, sums, and a limit on the length of k.
-    ///
-    /// # Panics
-    ///
-    /// If k has 2^31 bits or more.
-    #[must_use]
-    pub fn mul_vartime(&self, k: &Integer) -> Self {
-        assert!(k.bits() < 1 << 31, "the scalar has 2^31 bits or more");
-        Route::default().sum(&self.curve, &[(k, self)], None).point
-    }
-
-    /// P + Q, in variable time.
-    ///
-    /// # Errors
-    ///
-    /// If the points are on different curves.
-    pub fn add_vartime(&self, other: &Self) -> Result<Self> {
-        let one = Integer::from(1);
-        Multiplier::new(&self.curve).sum_vartime(&[(&one, self), (&one, other)])
-    }
-
     pub(crate) fn place(&self) -> &Place {
         &self.place
     }
 
+    pub(crate) fn into_place(self) -> Place {
+        self.place
+    }
+
     /// The coordinates, unless it is the identity or at infinity.
     pub(crate) fn xy(&self) -> Option<&Xy> {
-        match &self.place {
-            Place::Affine(xy) => Some(xy),
-            _ => None,
-        }
+        self.place.xy()
     }
 
     /// The coordinates, unless it is at infinity.
     pub(crate) fn affine(&self) -> Option<&Xy> {
-        match &self.place {
-            Place::Identity => self.curve.parameters().identity.as_ref(),
-            _ => self.xy(),
-        }
+        self.curve.parameters().affine(&self.place)
     }
+}
 
-    /// For a point of a Weierstrass curve.
-    pub(crate) fn times<'a>(&'a self, k: &'a Integer) -> Summand<'a> {
-        Summand {
-            k,
-            point: self.xy(),
-        }
-    }
+/// The point's image on its curve's Weierstrass twin, for a curve of another form.
+pub fn on_twin(point: &Point) -> Point {
+    let image = point.curve.dispatcher().maps().there(&point.place);
+    Point::trusted(&point.curve.as_weierstrass(), image)
 }
 
 impl Neg for &Point {
@@ -204,8 +156,9 @@ impl Neg for Point {
         let flipped = match (&mut self.place, parameters.form) {
             (Place::Identity, _) => return self,
             (Place::AtInfinity(_), _) | (_, Form::Hessian | Form::TwistedHessian) => {
-                let maps = Maps::new(&self.curve);
-                return maps.back(&-maps.there(&self));
+                let opposite = -on_twin(&self);
+                let place = self.curve.dispatcher().maps().back(&opposite.place);
+                return Self { place, ..self };
             }
             (Place::Affine(xy), Form::Weierstrass | Form::Dik) => &mut xy.y,
             (Place::Affine(xy), _) => &mut xy.x,
@@ -217,21 +170,5 @@ impl Neg for Point {
             *flipped = from_words(&difference);
         }
         self
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
-            Place::Identity => f.write_str("O"),
-            Place::Affine(xy) => xy.fmt(f),
-            Place::AtInfinity(image) => write!(f, "{AT_INFINITY}{image}"),
-        }
-    }
-}
-
-impl fmt::Debug for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Point({self} on {})", self.curve)
     }
 }

@@ -5,7 +5,7 @@ mod common;
 use common::*;
 use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey, par_verify_batch, verify_batch};
 use escalar::internal::BatchVerifier;
-use escalar::{Backend, Curve, Error, Integer, Point};
+use escalar::{Curve, Error, Integer, Point};
 use openssl::bn::BigNum;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
@@ -111,19 +111,12 @@ fn check(rows: &[Row], sizes: impl Iterator<Item = usize> + Clone) {
         .num_threads(2)
         .build()
         .unwrap();
-    for backend in [Backend::Portable, Backend::Adx, Backend::Ifma]
-        .into_iter()
-        .filter(|backend| backend.is_available())
-    {
-        let curves: Vec<Curve> = rows
-            .iter()
-            .map(|row| {
-                Curve::named(row.curve)
-                    .unwrap()
-                    .with_backend(backend)
-                    .unwrap()
-            })
-            .collect();
+    let copies = CURVES.map(|name| on_each_batch_backend(&Curve::named(name).unwrap()));
+    for backend in 0..copies[0].len() {
+        let curve = |row: &Row| {
+            &copies[CURVES.iter().position(|name| *name == row.curve).unwrap()][backend]
+        };
+        let curves: Vec<&Curve> = rows.iter().map(curve).collect();
         let items = rows
             .iter()
             .zip(&curves)
@@ -143,7 +136,7 @@ fn check(rows: &[Row], sizes: impl Iterator<Item = usize> + Clone) {
                 assert_eq!(
                     results.iter().map(name).collect::<Vec<_>>(),
                     expected,
-                    "{size} on {backend}"
+                    "{size} on back end {backend}"
                 );
             }
         }

@@ -359,9 +359,7 @@ fn six_curves_on_every_back_end_with_one_thread_and_two() {
         )
     };
     let rows: Vec<_> = (0..77).map(row).collect();
-    let available = ["portable", "adx", "ifma"]
-        .into_iter()
-        .filter(|name| name.parse::<escalar::Backend>().unwrap().is_available());
+    let available = escalar::internal::backends().filter(|backend| backend.is_available());
     for flags in available
         .flat_map(|name| [1, 2].map(|threads| format!("--backend {name} --threads {threads}")))
     {

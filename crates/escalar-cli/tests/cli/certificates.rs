@@ -163,7 +163,9 @@ fn a_name_cannot_forge_a_line() {
 fn every_ecdsa_root_of_the_systems_bundle_is_valid() {
     let path = "/etc/ssl/certs/ca-certificates.crt";
     let Ok(bundle) = std::fs::read(path) else {
-        return eprintln!("skipped: {path} is absent");
+        // Unlike `eprintln!`, this is not captured.
+        let note = format!("skipped: {path} is absent\n");
+        return std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
     };
     let is_ecdsa_root = |root: &openssl::x509::X509| {
         let name = root.signature_algorithm().object().to_string();

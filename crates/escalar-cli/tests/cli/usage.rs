@@ -5,11 +5,11 @@ use crate::support::*;
 #[test]
 fn the_sample_verifies_on_each_back_end_that_the_cpu_has() {
     let command = "verify --key samples/key.pem --signature samples/message.sig";
-    for backend in ["auto", "portable", "adx", "ifma"] {
+    for backend in escalar::internal::backends() {
         let run = run_line(&format!(
             "{command} samples/message.txt --backend {backend}"
         ));
-        match backend.parse::<escalar::Backend>().unwrap().is_available() {
+        match backend.is_available() {
             true => run.is_valid(),
             false => run.fails("lacks"),
         }

@@ -67,7 +67,7 @@ impl<F: Field> Jacobian<F> {
         let Point { x, y, z } = q.point;
         Affine { x: p.x, y: p.y } = self.rescale(&p.x, &p.y, &q.powers);
         self.add_mixed(p, &Affine { x, y }, negate);
-        p.z = self.product(&p.z, &z);
+        p.z = self.f.mul_cold(&p.z, &z);
     }
 
     /// p += q: 12M + 4S.

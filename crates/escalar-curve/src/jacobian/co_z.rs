@@ -41,7 +41,7 @@ impl<F: Field> Jacobian<F> {
                 core::mem::swap(&mut larger, &mut smaller);
             }
             let step = self.add_co_z(&mut smaller, &larger);
-            (larger, z) = (step.sum, self.product(&z, &step.ratio));
+            (larger, z) = (step.sum, self.f.mul_cold(&z, &step.ratio));
         }
         let Affine { x, y } = larger;
         Point { x, y, z }

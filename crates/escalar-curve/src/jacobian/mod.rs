@@ -16,22 +16,20 @@
 
 mod addition;
 mod co_z;
+mod lanes;
 mod multiples;
 mod readding;
 mod tables;
 
-use alloc::vec::Vec;
-
 use escalar_chain::Chain;
 use escalar_chain::internal::Table;
-use escalar_field::{Field, Lanes, Mask, PrimeField, invert_all};
+use escalar_field::{Field, Lanes, PrimeField};
 
 pub use addition::Cached;
 use readding::Readding;
 
-use crate::affine_batch::Sums;
 use crate::group::multiple;
-use crate::{Coordinates, Evaluation, Group, Tables};
+use crate::{Evaluation, Group, PointOps, Tables};
 
 /// A point other than the identity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,14 +101,6 @@ impl<F: Field> Jacobian<F> {
         }
     }
 
-    /// One out-of-line product, for code that runs a few times per scalar.
-    pub fn product(&self, a: &F::Elem, b: &F::Elem) -> F::Elem {
-        self.f.enter(
-            #[inline(always)]
-            || self.f.mul(a, b),
-        )
-    }
-
     /// (z², z³), for M + S.
     pub fn square_and_cube(&self, z: &F::Elem) -> [F::Elem; 2] {
         let f = &self.f;
@@ -163,42 +153,6 @@ impl<F: Lanes> Jacobian<F> {
             false => product,
         };
     }
-
-    /// p in the lanes of `mask`, and q in the others.
-    pub fn select(&self, mask: Mask, p: &Point<F::Elem>, q: &Point<F::Elem>) -> Point<F::Elem> {
-        let f = &self.f;
-        f.enter(
-            #[inline(always)]
-            || Point {
-                x: f.select(mask, &p.x, &q.x),
-                y: f.select(mask, &p.y, &q.y),
-                z: f.select(mask, &p.z, &q.z),
-            },
-        )
-    }
-
-    /// All the points in affine coordinates, with one inversion; `None` if a lane has Z = 0.
-    pub fn all_to_affine(&self, points: &[Point<F::Elem>]) -> Option<Vec<Affine<F::Elem>>> {
-        let sums = self.finish(points);
-        sums.identity
-            .iter()
-            .all(|&mask| mask == 0)
-            .then_some(sums.points)
-    }
-
-    /// All the points in affine coordinates, with one inversion, and which lanes have none.
-    pub fn finish(&self, points: &[Point<F::Elem>]) -> Sums<F::Elem> {
-        let f = &self.f;
-        let mut inverses: Vec<_> = points.iter().map(|p| p.z).collect();
-        let is_regular = invert_all(f, &mut inverses);
-        let zeros = |coordinate| if is_regular { 0 } else { f.zeros(coordinate) };
-        let scaled = |(p, z): (&Point<_>, &_)| self.rescale(&p.x, &p.y, &self.square_and_cube(z));
-        Sums {
-            points: points.iter().zip(&inverses).map(scaled).collect(),
-            identity: points.iter().map(|p| zeros(&p.z)).collect(),
-            failed: points.iter().map(|p| zeros(&p.z) & zeros(&p.x)).collect(),
-        }
-    }
 }
 
 impl<F: PrimeField> Jacobian<F> {
@@ -209,7 +163,7 @@ impl<F: PrimeField> Jacobian<F> {
     }
 }
 
-impl<F: Lanes> Coordinates for Jacobian<F> {
+impl<F: Lanes> PointOps for Jacobian<F> {
     type Point = Point<F::Elem>;
     type Addend = Affine<F::Elem>;
 

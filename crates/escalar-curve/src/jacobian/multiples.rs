@@ -106,7 +106,7 @@ impl<F: Field> Jacobian<F> {
             );
         }
         let (mut double, p) = self.double_co_z(&Affine { x, y }, &w);
-        double.z = self.product(&double.z, &z);
+        double.z = self.f.mul_cold(&double.z, &z);
         self.co_z_multiple(&double, &p, n)
     }
 

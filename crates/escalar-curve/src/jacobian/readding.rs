@@ -5,7 +5,7 @@ use escalar_chain::internal::Table;
 use escalar_field::Lanes;
 
 use super::{Affine, Cached, Jacobian, Point};
-use crate::{Coordinates, Group};
+use crate::{Group, PointOps};
 
 /// A table entry.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl<F: Lanes> Readding<'_, F> {
     }
 }
 
-impl<F: Lanes> Coordinates for Readding<'_, F> {
+impl<F: Lanes> PointOps for Readding<'_, F> {
     type Point = Point<F::Elem>;
     type Addend = Entry<F::Elem>;
 

@@ -9,7 +9,7 @@ use escalar_field::{Field, Lanes, Mask, invert_all};
 use super::readding::Entry;
 use super::{Affine, Jacobian, Point};
 use crate::tables::with_inputs;
-use crate::{Coordinates, Tables};
+use crate::{PointOps, Tables};
 
 impl<E: Copy> Tables<Affine<E>> {
     /// Runs each plan on the next one or two `inputs`.
@@ -129,7 +129,7 @@ impl<'a, F: Lanes> Builder<'a, F> {
         let mut double = Affine { x, y };
         for i in 0..largest / 2 {
             let step = self.curve.add_co_z(&mut double, &last);
-            z = self.curve.product(&z, &step.ratio);
+            z = self.curve.f.mul_cold(&z, &step.ratio);
             last = step.sum;
             self.points.push(last);
             self.ratios.extend((i > 0).then_some(step.ratio_powers));
@@ -213,7 +213,7 @@ impl<'a, F: Lanes> Builder<'a, F> {
             None => *p,
         };
         let [sum, difference] = curve.sum_and_difference(&times(&u.0, &v.1), &times(&v.0, &u.1));
-        let z = (u.1.iter().chain(&v.1)).fold(sum.z, |z, factor| curve.product(&z, factor));
+        let z = (u.1.iter().chain(&v.1)).fold(sum.z, |z, factor| curve.f.mul_cold(&z, factor));
         [Point { z, ..sum }, Point { z, ..difference }]
     }
 

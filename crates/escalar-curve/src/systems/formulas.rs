@@ -71,7 +71,16 @@ pub struct Formulas<'a, F: Handle> {
 impl<'a, F: Handle> Formulas<'a, F> {
     /// `constants` are those of `kind`.
     pub fn new(f: F, kind: Kind, constants: &'a Constants<F::Elem>) -> Self {
-        let (system, value) = (kind.system(constants), f.one());
+        Self::of(f, kind.system(constants), constants)
+    }
+
+    /// Those of [`Kind::Affine`], for a caller that need not compile the others.
+    pub fn affine(f: F, constants: &'a Constants<F::Elem>) -> Self {
+        Self::of(f, super::affine::system(), constants)
+    }
+
+    fn of(f: F, system: System<F>, constants: &'a Constants<F::Elem>) -> Self {
+        let value = f.one();
         let one = Number { f, value };
         Self {
             system,

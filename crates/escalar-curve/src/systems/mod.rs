@@ -1,6 +1,6 @@
 //! Every coordinate system as data: a description of its points, and a list of formulas.
 //!
-//! One evaluator ([`Shape`]) runs them all. It counts each formula once per curve and uses the
+//! One evaluator ([`ListedOps`]) runs them all. It counts each formula once per curve and uses the
 //! cheapest ([`Picks`]). No formula branches on a coordinate. On an input that it cannot handle it
 //! returns a point that is neither regular nor the identity, and the evaluator gives up.
 
@@ -14,17 +14,17 @@ mod hessian;
 mod intersection;
 mod inverted;
 mod jacobian;
+mod listed_ops;
 mod picks;
 mod quartic;
-mod shape;
 mod std_jacobian;
 
 use alloc::vec::Vec;
 
 pub use census::Line;
 pub use formulas::{Formulas, Operation, Value};
+pub use listed_ops::ListedOps;
 pub use picks::{Picks, Weights};
-pub use shape::Shape;
 
 use crate::form::{Affine, Equation};
 use crate::{Constant, Handle, Number};
@@ -106,7 +106,7 @@ fn point<F: Handle, const N: usize>(coordinates: [Number<F>; N]) -> Point<F> {
 #[derive(Clone, Copy)]
 struct Context<'a, F: Handle> {
     constants: &'a Constants<F::Elem>,
-    /// See [`crate::Coordinates`].
+    /// See [`crate::PointOps`].
     extend: bool,
     /// In a mixed addition, the slot of the second point that holds 1.
     unit: Option<usize>,

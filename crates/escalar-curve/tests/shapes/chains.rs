@@ -3,8 +3,8 @@
 use escalar_chain::internal::{Arity, METHODS, Recoder, magnitude, recoder};
 use escalar_chain::{Integer, Method, Order};
 use escalar_curve::jacobian::{Affine, Jacobian};
-use escalar_curve::systems::{Formulas, Picks, Shape, Weights};
-use escalar_curve::{Coordinates, Group, sum};
+use escalar_curve::systems::{Formulas, ListedOps, Picks, Weights};
+use escalar_curve::{Group, PointOps, sum};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -54,14 +54,14 @@ fn recoders() -> Vec<Recoder> {
 }
 
 /// Calls `check` with each system of the curve, at each of the weights.
-fn for_each_shape(oracle: &Oracle, mut check: impl FnMut(&Shape<'_, F>, String)) {
+fn for_each_shape(oracle: &Oracle, mut check: impl FnMut(&ListedOps<'_, F>, String)) {
     for &kind in oracle.form.info().systems {
         let constants = kind.constants(&oracle.equation);
         for weights in WEIGHTS {
             let formulas = Formulas::new(oracle.f, kind, &constants);
             let picks = &Picks::new(&formulas, weights);
             check(
-                &Shape { formulas, picks },
+                &ListedOps { formulas, picks },
                 format!("{kind:?} on {}", oracle.label),
             );
         }

@@ -4,7 +4,7 @@ use escalar_chain::internal::{magnitude, recoder};
 use escalar_chain::{Integer, Method, Order};
 use escalar_curve::form::Form;
 use escalar_curve::jacobian::{Affine, Jacobian, Point};
-use escalar_curve::{Coordinates, Group, sum};
+use escalar_curve::{Group, PointOps, sum};
 use escalar_field::{Counts, Field};
 
 use crate::oracle::{F, Oracle, Plain, big};

@@ -16,7 +16,7 @@ pub(crate) use nist::{P192, P224, P256, P384, P521};
 pub(crate) use p25519::P25519;
 pub(crate) use pseudo_mersenne::PseudoMersenne;
 
-use crate::multiplier::{Multiplier, Wide};
+use crate::word_ops::{Wide, WordOps};
 use crate::words::{add, masked, rare, sub};
 
 /// An odd prime p of at most N words, and how to reduce by it.
@@ -30,7 +30,7 @@ pub(crate) trait Modulus<const N: usize>: Clone + Send + Sync + 'static {
     fn p(&self) -> &[u64; N];
 
     /// `wide` mod p, divided by R if `MONTGOMERY`.
-    fn reduce(&self, m: impl Multiplier, wide: &Wide<N>) -> [u64; N];
+    fn reduce(&self, m: impl WordOps, wide: &Wide<N>) -> [u64; N];
 
     /// `sum` + `carry`·R mod p, for a total below 2p.
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Montgomery reduction, for any odd modulus.
 
 use super::{Modulus, subtract_once};
-use crate::multiplier::{Multiplier, Wide};
+use crate::word_ops::{Wide, WordOps};
 use crate::words::{add, for_const, invert_word, mul_wide, padded, rare, sub};
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ impl<const N: usize> Montgomery<N> {
     /// Adds the multiple of p that clears the words I and I + 1, or the last one. Finding two
     /// quotient words at once halves the chain of dependent products.
     #[inline(always)]
-    fn clear_words<const I: usize>(&self, m: impl Multiplier, t: &mut [u64]) {
+    fn clear_words<const I: usize>(&self, m: impl WordOps, t: &mut [u64]) {
         let [f0, f1] = self.factor;
         let (q0, carried) = mul_wide(t[I], f0);
         let q1 = carried
@@ -53,7 +53,7 @@ impl<const N: usize> Modulus<N> for Montgomery<N> {
     /// Reducing the low half alone gives at most p and never carries out, even where p fills its
     /// top word. The high half is below p.
     #[inline(always)]
-    fn reduce(&self, m: impl Multiplier, [low, high]: &Wide<N>) -> [u64; N] {
+    fn reduce(&self, m: impl WordOps, [low, high]: &Wide<N>) -> [u64; N] {
         let mut t = [*low, [0; N]];
         for_const!(I in 0..N, if I.is_multiple_of(2) { self.clear_words::<I>(m, t.as_flattened_mut()) });
         let (sum, carry) = add(&t[1], high);

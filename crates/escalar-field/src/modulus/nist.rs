@@ -1,7 +1,7 @@
 //! The five NIST primes (FIPS 186-4, appendix D.1.2).
 
 use super::{Modulus, add_small, subtract_on_overflow, subtract_once};
-use crate::multiplier::{Multiplier, Wide, mul_row};
+use crate::word_ops::{Wide, WordOps, mul_row};
 use crate::words::{add, add_assign, masked, mul_wide, rare, sub};
 
 const ONES: u64 = u64::MAX;
@@ -20,7 +20,7 @@ impl Modulus<3> for P192 {
 
     /// R ≡ 2^64 + 1, which moves whole words (Solinas).
     #[inline(always)]
-    fn reduce(&self, _: impl Multiplier, &[[l0, l1, l2], [h0, h1, h2]]: &Wide<3>) -> [u64; 3] {
+    fn reduce(&self, _: impl WordOps, &[[l0, l1, l2], [h0, h1, h2]]: &Wide<3>) -> [u64; 3] {
         let (t, _) = add(&[l0, l1, l2, 0], &[h0, h0, h1, 0]);
         let (t, _) = add(&t, &[h2, h2, h2, 0]);
         let ([t1, t2, top], _) = add(&[t[1], t[2], t[3]], &[h1, 0, 0]);
@@ -49,7 +49,7 @@ impl Modulus<4> for P224 {
     /// `wide` + S·2^64 − S·2^192 − Q, so Q is the low half of the first three terms. Each word of
     /// Q needs only the words of S below it.
     #[inline(always)]
-    fn reduce(&self, _: impl Multiplier, &[l, h]: &Wide<4>) -> [u64; 4] {
+    fn reduce(&self, _: impl WordOps, &[l, h]: &Wide<4>) -> [u64; 4] {
         let s0 = l[0] << 32;
         // s0's low half is zero, so Q's second word has the low half of l[1].
         let s1 = l[0] >> 32 | l[1] << 32;
@@ -97,7 +97,7 @@ impl Modulus<4> for P256 {
     }
 
     #[inline(always)]
-    fn reduce(&self, _: impl Multiplier, [low, high]: &Wide<4>) -> [u64; 4] {
+    fn reduce(&self, _: impl WordOps, [low, high]: &Wide<4>) -> [u64; 4] {
         let t = Self::shift_out_word(Self::shift_out_word(*low));
         let t = Self::shift_out_word(Self::shift_out_word(t));
         let (sum, carry) = add(&t, high);
@@ -129,7 +129,7 @@ impl Modulus<6> for P384 {
 
     /// R ≡ 2^128 + C, twice.
     #[inline(always)]
-    fn reduce(&self, m: impl Multiplier, &[l, high]: &Wide<6>) -> [u64; 6] {
+    fn reduce(&self, m: impl WordOps, &[l, high]: &Wide<6>) -> [u64; 6] {
         let [c0, c1] = Self::C;
         let mut t = [l[0], l[1], l[2], l[3], l[4], l[5], 0, 0];
         t[6] = m.mul_add_row::<6, 0>(&mut t, &high, c0);
@@ -173,7 +173,7 @@ impl Modulus<9> for P521 {
 
     /// 2^521 ≡ 1. Below p², the bits from 521 up make less than p.
     #[inline(always)]
-    fn reduce(&self, _: impl Multiplier, wide: &Wide<9>) -> [u64; 9] {
+    fn reduce(&self, _: impl WordOps, wide: &Wide<9>) -> [u64; 9] {
         let w = wide.as_flattened();
         let mut high = [w[16] >> 9; 9];
         for i in 0..8 {

@@ -1,7 +1,7 @@
 //! The prime 2^255 − 19.
 
 use super::{Modulus, subtract_once};
-use crate::multiplier::{Multiplier, Portable, Wide};
+use crate::word_ops::{Portable, Wide, WordOps};
 use crate::words::{add, mask, rare};
 
 const BELOW_TOP_BIT: u64 = u64::MAX >> 1;
@@ -34,7 +34,7 @@ impl Modulus<4> for P25519 {
 
     /// R ≡ 38. The high half is below p, so at most 19 carries out.
     #[inline(always)]
-    fn reduce(&self, _: impl Multiplier, [low, high]: &Wide<4>) -> [u64; 4] {
+    fn reduce(&self, _: impl WordOps, [low, high]: &Wide<4>) -> [u64; 4] {
         let mut t = *low;
         let top = Portable.mul_add_row::<4, 0>(&mut t, high, 38);
         self.fold(&t, top)

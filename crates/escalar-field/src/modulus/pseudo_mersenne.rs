@@ -1,7 +1,7 @@
 //! Primes 2^256 − c with a small c, such as secp256k1's.
 
 use super::{Modulus, add_small, subtract_once};
-use crate::multiplier::{Multiplier, Portable, Wide};
+use crate::word_ops::{Portable, Wide, WordOps};
 use crate::words::{add, mask, masked, mul_wide, rare};
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ impl Modulus<4> for PseudoMersenne {
 
     /// R ≡ c, twice.
     #[inline(always)]
-    fn reduce(&self, _: impl Multiplier, [low, high]: &Wide<4>) -> [u64; 4] {
+    fn reduce(&self, _: impl WordOps, [low, high]: &Wide<4>) -> [u64; 4] {
         let mut t = *low;
         // The high half is in registers, where only the portable row can read it.
         let top = Portable.mul_add_row::<4, 0>(&mut t, high, self.c);

@@ -130,7 +130,7 @@ impl Way {
         let field = Counting::new(AnyWidth::new(magnitude(curve.prime()).words));
         let f = OutOfLine(&field);
         let constants = constants(f);
-        let formulas = Formulas::new(f, Kind::Affine, &constants);
+        let formulas = Formulas::affine(f, &constants);
         let g = curve.generator().context("no generator")?;
         let (way, inputs) = (
             self.on(&formulas)?,
@@ -214,7 +214,7 @@ struct Timer<'a> {
 impl FieldVisitor for Timer<'_> {
     type Output = Result<Vec<f64>>;
 
-    fn visit<F: PrimeField>(self, field: F, _: escalar_field::Backend) -> Self::Output {
+    fn visit<F: PrimeField>(self, field: F) -> Self::Output {
         // Each field is another copy of every formula, so only those of the NIST primes get one.
         if const { matches!(size_of::<F::Elem>() / 8, 4 | 6 | 9) } {
             self.run(OutOfLine(&field))
@@ -227,7 +227,7 @@ impl FieldVisitor for Timer<'_> {
 impl Timer<'_> {
     fn run<F: Handle>(&self, f: F) -> Result<Vec<f64>> {
         let constants = constants(f);
-        let formulas = Formulas::new(f, Kind::Affine, &constants);
+        let formulas = Formulas::affine(f, &constants);
         let inputs = self
             .points
             .iter()

@@ -58,7 +58,7 @@ pub fn parse(spec: &str) -> Recoder {
 fn usual() -> Choices {
     Choices {
         one: parse(SINGLE[0]),
-        halves: parse(JOINT[0]),
+        halves: WIDTHS[0],
         two: parse(JOINT[0]),
         width: WIDTHS[0],
     }
@@ -184,24 +184,15 @@ impl Tuner<'_> {
                 &sums,
             )
         });
-        let (mut halves, mut width) = (JOINT[0], WIDTHS[0]);
+        let (mut halves, mut width) = (WIDTHS[0], WIDTHS[0]);
         if curve.form() == "weierstrass" {
             let splits = curve
                 .coefficients()
                 .any(|(name, value)| name == "a" && value.is_zero());
             if splits && curve.cofactor() == Some(&1.into()) {
-                halves = self.best(&JOINT, |spec| {
-                    whole(
-                        spec,
-                        auto(
-                            curve,
-                            Choices {
-                                halves: parse(spec),
-                                ..usual()
-                            },
-                        ),
-                        &self.products,
-                    )
+                let with_halves = |halves| auto(curve, Choices { halves, ..usual() });
+                halves = self.best(&WIDTHS, |own| {
+                    whole("halves", with_halves(own), &self.products)
                 });
             }
             width = self.width()?;
@@ -221,7 +212,7 @@ impl Tuner<'_> {
         let one = self.best(&SINGLE, |spec| by(spec, &self.products));
         let two = self.best(&JOINT, |spec| by(spec, &self.sums));
         Ok((
-            format!("{one},{},{two},{}", JOINT[0], WIDTHS[0]),
+            format!("{one},{},{two},{}", WIDTHS[0], WIDTHS[0]),
             by(one, &self.products),
         ))
     }

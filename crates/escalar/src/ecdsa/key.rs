@@ -1,20 +1,18 @@
-//! Public keys, and the verification itself.
+//! Public keys.
 
 use alloc::sync::Arc;
 use core::fmt;
 
-use escalar_chain::internal::{Magnitude, magnitude, to_bigint};
-use escalar_field::words::padded;
-use escalar_field::{Field, MAX_WORDS};
+use escalar_engine::KeyTables;
 
 use super::algorithm::hash_of;
-use super::order::prime_order;
+use super::group::{check_keys, prime_order};
+use super::scheme::{Ecdsa, Item, Key};
 use super::{Hash, Signature};
 use crate::encoding::public_key::PublicKey;
 use crate::encoding::{cose, jwk, key};
-use crate::engine::{KeyTables, Task};
 use crate::error::{Error, Result, bail};
-use crate::{Backend, Curve, Integer, Point};
+use crate::{Backend, Curve, Point, verify};
 
 /// A validated ECDSA public key: a multiple of G, other than the identity, where G has prime order.
 ///
@@ -80,74 +78,10 @@ use crate::{Backend, Curve, Integer, Point};
 #[derive(Clone)]
 pub struct VerifyingKey {
     point: Point,
-    pub(super) tables: Option<Arc<KeyTables>>,
+    tables: Option<Arc<KeyTables>>,
     /// What `with_hash` set.
     pub(super) traits_hash: Option<Hash>,
     required_hash: Option<Hash>,
-}
-
-/// Validates a point as a key. `times_n` is its multiple by n, if the caller has that already.
-pub(super) fn check_key(point: &Point, n: &Integer, times_n: Option<Point>) -> Result<()> {
-    if point.is_identity() {
-        bail!("the key is the point at infinity");
-    }
-    if !is_in_subgroup(point, n, times_n)? {
-        bail!("the key is outside the subgroup of the generator");
-    }
-    Ok(())
-}
-
-/// All that a verification checks before its equation.
-pub(super) fn check_inputs(
-    n: &Integer,
-    required: Option<Hash>,
-    digest: &[u8],
-    signature: &Signature,
-) -> Result<()> {
-    let in_range = |value: &Integer| !value.is_zero() && !value.is_negative() && value < n;
-    if digest.is_empty() {
-        bail!("the digest is empty");
-    }
-    if let Some(hash) = required.filter(|hash| hash.output_len() != digest.len()) {
-        bail!(
-            "the digest has {} bytes, but the key's alg is for {hash}, which makes {}",
-            digest.len(),
-            hash.output_len()
-        );
-    }
-    if !in_range(signature.r()) {
-        return Err(Error::invalid("r is zero or not below the order"));
-    }
-    if !in_range(signature.s()) {
-        return Err(Error::invalid("s is zero or not below the order"));
-    }
-    Ok(())
-}
-
-pub(super) fn mismatch() -> Error {
-    Error::invalid("the signature does not match the key and the data")
-}
-
-fn is_in_subgroup(point: &Point, n: &Integer, times_n: Option<Point>) -> Result<bool> {
-    let curve = point.curve();
-    if curve.parameters().is_prime_order_group() {
-        return Ok(true);
-    }
-    if !times_n
-        .unwrap_or_else(|| point.mul_vartime(n))
-        .is_identity()
-    {
-        return Ok(false);
-    }
-    if !curve.parameters().may_have_other_points_of_order(n) {
-        return Ok(true);
-    }
-    let (Ok(n), Some(generator)) = (u16::try_from(to_bigint(n)), curve.generator()) else {
-        bail!("cannot tell whether the key is a multiple of G: n is small and divides p - 1");
-    };
-    let multiples =
-        core::iter::successors(Some(generator.clone()), |p| p.add_vartime(&generator).ok());
-    Ok(multiples.take(n.into()).any(|multiple| multiple == *point))
 }
 
 impl VerifyingKey {
@@ -158,9 +92,11 @@ impl VerifyingKey {
     /// If it is the identity or outside G's subgroup, or the curve has no G of prime order. Every
     /// other constructor checks the same.
     pub fn new(point: Point) -> Result<Self> {
-        check_key(&point, prime_order(point.curve())?, None)?;
+        let (curve, mut checked) = (point.curve().clone(), [Ok(point)]);
+        check_keys(&curve, prime_order(&curve)?, &mut checked);
+        let [point] = checked;
         Ok(Self {
-            point,
+            point: point?,
             tables: None,
             traits_hash: None,
             required_hash: None,
@@ -250,9 +186,9 @@ impl VerifyingKey {
     #[must_use]
     pub fn prepare(&self) -> Self {
         let tables = self.tables.clone().unwrap_or_default();
-        if let Some(key) = self.point.xy() {
-            self.curve().engine().prepare(key, &tables);
-        }
+        self.curve()
+            .dispatcher()
+            .prepare(self.point.place(), &tables);
         Self {
             tables: Some(tables),
             ..self.clone()
@@ -288,24 +224,35 @@ impl VerifyingKey {
     /// If the signature is invalid, or the digest is empty or not as long as the
     /// [required hash](Self::required_hash) makes it.
     pub fn verify_digest(&self, digest: &[u8], signature: &Signature) -> Result<()> {
-        let curve = self.curve();
-        let n = prime_order(curve)?;
-        check_inputs(n, self.required_hash, digest, signature)?;
-        let [order, r, s] = [n, signature.r(), signature.s()].map(|value| magnitude(value).words);
-        let (field, mut inverse) = (curve.scalars(order), [padded(s)]);
-        field.reciprocals(&mut inverse);
-        let [u1, u2] =
-            [leftmost_bits(digest, n.bits()), padded(r)].map(|x| field.mul(&inverse[0], &x));
-        let task = Task {
-            u: Some(Magnitude::of(&u1[..order.len()])),
-            other: self
-                .point
-                .xy()
-                .map(|key| (Magnitude::of(&u2[..order.len()]), key)),
-            tables: self.tables.as_deref(),
-        };
-        let holds = curve.engine().x_is_congruent(&task, signature.r());
-        holds.then_some(()).ok_or_else(mismatch)
+        verify::run::<Ecdsa>(Item::new(self, digest, signature))
+    }
+}
+
+impl<'a> Item<'a> {
+    /// The arguments of [`VerifyingKey::verify_digest`].
+    pub fn new(key: &'a VerifyingKey, digest: &'a [u8], signature: &'a Signature) -> Self {
+        let key = Key::Checked(&key.point, key.tables.as_deref(), key.required_hash);
+        Self {
+            key,
+            digest,
+            signature,
+        }
+    }
+
+    /// The same with a key as [`VerifyingKey::from_sec1`] takes it. The batch decompresses and
+    /// validates such keys together, and a bad one is that item's error.
+    pub fn from_sec1(
+        curve: &'a Curve,
+        key: &'a [u8],
+        digest: &'a [u8],
+        signature: &'a Signature,
+    ) -> Self {
+        let key = Key::Encoded(curve, key);
+        Self {
+            key,
+            digest,
+            signature,
+        }
     }
 }
 
@@ -339,13 +286,6 @@ pub fn key_with_backend(key: VerifyingKey, backend: Backend) -> Result<Verifying
 /// [`VerifyingKey::decode`] for bytes that are not text.
 pub fn decode_binary_key(bytes: &[u8], curve: Option<&Curve>) -> Result<VerifyingKey> {
     VerifyingKey::within_limits(key::from_binary(bytes, curve)?)
-}
-
-pub(super) fn leftmost_bits(digest: &[u8], bits: u64) -> [u64; MAX_WORDS] {
-    let bytes = &digest[..digest.len().min(bits.div_ceil(8) as usize)];
-    let excess = (8 * bytes.len() as u32).saturating_sub(bits as u32);
-    let value = Integer::from_be_bytes(bytes);
-    core::array::from_fn(|i| magnitude(&value).window(64 * i as u32 + excess))
 }
 
 /// Keys are equal if their points are.

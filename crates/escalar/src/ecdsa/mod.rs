@@ -5,19 +5,20 @@
 //! that could not be read.
 
 mod algorithm;
-pub(crate) mod batch;
+mod batch;
 pub(crate) mod certificate;
+mod group;
 mod hash;
 pub(crate) mod key;
-mod key_cache;
-mod order;
+mod scheme;
 mod signature;
 mod traits;
 
 pub use self::signature::Signature;
 #[cfg(feature = "parallel")]
 pub use batch::par_verify_batch;
-pub use batch::{Item, verify_batch};
+pub use batch::verify_batch;
 pub use certificate::Certificate;
 pub use hash::{Hash, Hasher};
 pub use key::VerifyingKey;
+pub use scheme::Item;

@@ -3,7 +3,7 @@
 use der::Tag;
 use escalar_chain::internal::to_bigint;
 
-use super::order::prime_order;
+use super::group::prime_order;
 use crate::encoding::asn1::Item;
 use crate::encoding::check_size;
 use crate::encoding::text::Encoding;

@@ -3,23 +3,67 @@
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
+use core::str::FromStr;
 
 use der::Tag;
 use escalar_chain::internal::{Spec, quoted, same_name, unknown_name};
 use escalar_curve::form::Form;
+use escalar_engine::{Place, catalog, form_named};
 use serde_json::Value;
 
 use super::asn1::Item;
 use super::charset::decode_text;
+use super::claims::Claims;
 use super::hints::{self, Input};
 use super::{check_size, json, number, pem};
-use crate::curve::{Claims, Parameters, Xy, by_oid, form_named};
-use crate::error::{Result, bail, error};
-use crate::{Curve, Integer, Point};
+use crate::error::{Error, Result, bail, error};
+use crate::{Backend, Curve, Integer, Point};
 
 const PRIME_FIELD: &str = "1.2.840.10045.1.1";
 
-pub(crate) fn from_text(text: &str) -> Result<Curve> {
+impl Curve {
+    /// Reads a curve file: `EC PARAMETERS` as PEM or DER, one curve in the JSON of the std-curves
+    /// database, or a name or spec as text.
+    ///
+    /// # Errors
+    ///
+    /// If the file is malformed, or the curve fails the checks of [`Curve::from_str`].
+    pub fn decode(file: &[u8]) -> Result<Self> {
+        from_file(file)
+    }
+}
+
+/// Reads a name, or a spec `FORM:p=…:COEFFICIENTS[:g=x,y][:n=…][:h=…]` such as
+/// `weierstrass:p=23:a=1:b=1`.
+///
+/// A spec is checked: p must be a prime from 5 up to 1,024 bits, the curve must not be singular,
+/// G must be on it with order n, and n·h must be the number of points. Parameters that equal a
+/// named curve's give that curve.
+impl FromStr for Curve {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        from_text(text)
+    }
+}
+
+/// The name, or else the spec.
+impl fmt::Display for Curve {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => f.pad(name),
+            None => write_spec(self, f),
+        }
+    }
+}
+
+impl fmt::Debug for Curve {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Curve({self})")
+    }
+}
+
+fn from_text(text: &str) -> Result<Curve> {
     let spec = Spec::parse(text)?;
     let form = match form_named(spec.name) {
         // Some named curves are called after their form.
@@ -39,7 +83,7 @@ pub(crate) fn from_text(text: &str) -> Result<Curve> {
             .map(|[p, a, g, n, h]| ([a, None], [p, g, n, h]))?,
     };
     let optional = |key: &str, value: Option<&str>| {
-        let parse = |value: &str| value.parse().map_err(|e| crate::Error::from(e).within(key));
+        let parse = |value: &str| value.parse().map_err(|e| Error::from(e).within(key));
         value.map(parse).transpose()
     };
     let required = |key: &str, value| {
@@ -59,12 +103,13 @@ pub(crate) fn from_text(text: &str) -> Result<Curve> {
     claims.into_curve(&equation)
 }
 
-pub(crate) fn write_spec(parameters: &Parameters, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+fn write_spec(curve: &Curve, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let parameters = curve.parameters();
     let (info, [p, a, b]) = (parameters.form.info(), parameters.equation());
     write!(f, "{}:p={p:#x}", info.name)?;
     (info.coefficients.iter().zip([a, b]))
         .try_for_each(|(key, value)| write!(f, ":{key}={value:#x}"))?;
-    if let Some(generator) = &parameters.generator {
+    if let Some(generator) = curve.generator() {
         write!(f, ":g={generator}")?;
     }
     let group = [("n", &parameters.order), ("h", &parameters.cofactor)];
@@ -74,20 +119,18 @@ pub(crate) fn write_spec(parameters: &Parameters, f: &mut fmt::Formatter<'_>) ->
     known.try_for_each(|(key, value)| write!(f, ":{key}={value:#x}"))
 }
 
-fn generator(point: Result<Point>) -> Result<Xy> {
-    let point = point.map_err(|error| error.within("generator"))?;
-    let place = if point.is_identity() {
-        "the identity"
-    } else {
-        "at infinity"
-    };
-    point
-        .xy()
-        .cloned()
-        .ok_or_else(|| error!("the generator is {place}"))
+fn generator(point: Result<Point>) -> Result<Place> {
+    match point
+        .map_err(|error| error.within("generator"))?
+        .into_place()
+    {
+        Place::Identity => bail!("the generator is the identity"),
+        Place::AtInfinity(_) => bail!("the generator is at infinity"),
+        affine => Ok(affine),
+    }
 }
 
-pub(crate) fn from_file(file: &[u8]) -> Result<Curve> {
+fn from_file(file: &[u8]) -> Result<Curve> {
     check_size(file)?;
     let text = decode_text(file);
     if text.starts_with('{') {
@@ -149,7 +192,8 @@ fn from_der(der: &[u8]) -> Result<Curve> {
 
 fn from_oid(item: Item<'_>) -> Result<Curve> {
     let oid = item.oid()?;
-    by_oid(&oid).ok_or_else(|| error!("the curve with OID {oid} is not in the catalog"))
+    let curve = catalog::with_oid(&oid).map(|entry| Curve::of_entry(entry, Backend::Auto));
+    curve.ok_or_else(|| error!("the curve with OID {oid} is not in the catalog"))
 }
 
 /// The curve that a key's parameters name: `given`, or a vetted one of the catalog.

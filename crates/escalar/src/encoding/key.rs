@@ -14,6 +14,24 @@ use super::{check_size, cose, curve, jwk, pem, point};
 use crate::error::{Result, bail, error};
 use crate::{Curve, Point};
 
+impl Point {
+    /// Reads a public key in any form: SPKI or a certificate (PEM or DER), JWK, COSE, or what
+    /// [`Point::from_sec1`] takes. The binary forms may be written in hex or base64, and a
+    /// bare point also as `x,y`.
+    ///
+    /// With a `curve`, a bare point is read on it, and so is a key whose explicit parameters are
+    /// not in the catalog. A key's `alg`, `use` and `key_ops` do not bind a point; see
+    /// [`VerifyingKey::decode`](crate::ecdsa::VerifyingKey::decode).
+    ///
+    /// # Errors
+    ///
+    /// If the file is malformed or holds anything but one public key, if the key is on a curve
+    /// other than `curve`, or if it needs a `curve` and has none.
+    pub fn decode(file: &[u8], curve: Option<&Curve>) -> Result<Self> {
+        from_file(file, curve).map(|key| key.point)
+    }
+}
+
 pub(crate) const EC_PUBLIC_KEY: &str = "1.2.840.10045.2.1";
 
 pub(crate) fn from_file(file: &[u8], curve: Option<&Curve>) -> Result<PublicKey> {

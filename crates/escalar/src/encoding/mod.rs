@@ -2,6 +2,7 @@
 
 pub(crate) mod asn1;
 pub(crate) mod charset;
+mod claims;
 pub(crate) mod cose;
 pub(crate) mod curve;
 pub(crate) mod hints;
@@ -11,6 +12,7 @@ pub(crate) mod key;
 pub(crate) mod number;
 pub(crate) mod pem;
 pub(crate) mod point;
+mod primality;
 pub(crate) mod public_key;
 pub(crate) mod text;
 pub(crate) mod wrapping;

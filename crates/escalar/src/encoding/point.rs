@@ -2,17 +2,80 @@
 
 use alloc::vec::Vec;
 use alloc::{format, vec};
+use core::fmt;
 
 use escalar_chain::internal::{from_bigint, magnitude, to_bigint};
 use escalar_curve::form::Form;
+use escalar_engine::{Place, Xy};
 
 use super::hints::{self, Input};
 use super::text::Encoding;
-use crate::batch::deal;
-use crate::curve::{Maps, Xy};
 use crate::error::{Error, Result, bail, error};
-use crate::point::AT_INFINITY;
 use crate::{Curve, Integer, Point};
+
+/// What a point without affine coordinates starts with in text.
+const AT_INFINITY: &str = "infinity:";
+
+impl Point {
+    /// Reads SEC 1's encodings (`00`, compressed, uncompressed, hybrid) or bare x‖y. On BLS12-381
+    /// it also reads the 48- and 96-byte forms of Zcash.
+    ///
+    /// Other forms than Weierstrass's have `00`, and their coordinates with or without `04` in front.
+    /// edwards25519 and edwards448 also have RFC 8032's encoding.
+    ///
+    /// # Errors
+    ///
+    /// If the length or first byte is wrong, a coordinate is not below p, or the point is not on
+    /// the curve.
+    pub fn from_sec1(curve: &Curve, bytes: &[u8]) -> Result<Self> {
+        from_bytes(curve, bytes)
+    }
+
+    /// [`Point::from_sec1`] on each encoding. Compressed ones take their square roots in lanes.
+    pub fn from_sec1_batch(curve: &Curve, encodings: &[&[u8]]) -> Vec<Result<Self>> {
+        many_from_bytes(curve, encodings)
+    }
+
+    /// The SEC 1 encoding.
+    ///
+    /// On other forms than Weierstrass's, only edwards25519 and edwards448 are compressed, as in
+    /// RFC 8032. A point at infinity other than the identity has no encoding, and gives no bytes.
+    pub fn to_sec1(&self, compressed: bool) -> Vec<u8> {
+        to_sec1(self, compressed)
+    }
+}
+
+impl Curve {
+    /// Reads `G`, `O`, the integers `x,y` or `s,c,d` (a negative one counts back from p), the hex of
+    /// an encoding that [`Point::from_sec1`] takes, or whatever a [`Point`] prints.
+    ///
+    /// # Errors
+    ///
+    /// If the text is none of these, or the point is not on the curve.
+    pub fn parse_point(&self, text: &str) -> Result<Point> {
+        read_text(self, text, |text| Ok(text.parse()?))
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (prefix, xy) = match self.place() {
+            Place::Identity => return f.write_str("O"),
+            Place::Affine(xy) => ("", xy),
+            Place::AtInfinity(image) => (AT_INFINITY, image),
+        };
+        write!(f, "{prefix}{:#x}", xy.x)?;
+        xy.values()
+            .skip(1)
+            .try_for_each(|value| write!(f, ",{value:#x}"))
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Point({self} on {})", self.curve())
+    }
+}
 
 /// Whether `len` bytes could be a point of this curve.
 pub(super) fn is_point_length(curve: &Curve, len: usize) -> bool {
@@ -56,7 +119,7 @@ enum Root {
 
 pub(crate) fn from_bytes(curve: &Curve, bytes: &[u8]) -> Result<Point> {
     complete(curve, parse(curve, bytes)?, |x| {
-        curve.as_weierstrass().engine().ys_for(&[x]).pop()?
+        curve.dispatcher().ys_for(&[x]).pop()?
     })
 }
 
@@ -76,12 +139,10 @@ pub(crate) fn many_from_bytes(curve: &Curve, encodings: &[&[u8]]) -> Vec<Result<
         Ok(Parsed::Compressed(x, _)) => Some(x),
         _ => None,
     });
-    let mut ys = deal(
-        curve.as_weierstrass(),
-        &xs.collect::<Vec<_>>(),
-        |engine, xs| engine.ys_for(xs),
-    )
-    .into_iter();
+    let mut ys = curve
+        .dispatcher()
+        .ys_for(&xs.collect::<Vec<_>>())
+        .into_iter();
     parsed
         .into_iter()
         .map(|parsed| complete(curve, parsed?, |_| ys.next()?))
@@ -170,7 +231,7 @@ fn from_rfc8032(curve: &Curve, bytes: &[u8]) -> Result<Parsed> {
     y[0] &= 0x7f;
     let y = Integer::from_be_bytes(&y);
     curve.check_coordinate("y", &y)?;
-    match Maps::new(curve).x_for_edwards_y(&y) {
+    match curve.dispatcher().maps().x_for_edwards_y(&y) {
         Some(x) => Ok(Parsed::Compressed(x, Root::OddX(is_odd))),
         None if is_odd => Err(no_such_point(curve, Root::OddX(true))),
         None => Ok(Parsed::Whole(curve.identity())),
@@ -211,14 +272,15 @@ fn complete(
     let wants_odd = matches!(root, Root::Odd(true) | Root::OddX(true));
     let y = y_for(&x).filter(|y| !(y.is_zero() && wants_odd));
     let xy = Xy::new(x, y.ok_or_else(|| no_such_point(curve, root))?);
-    let mut point = Point::trusted(curve.as_weierstrass(), Some(xy));
+    let mut place = Place::Affine(xy);
+    if let Root::OddX(_) = root {
+        place = curve.dispatcher().maps().back(&place);
+    }
+    let point = Point::trusted(curve, place);
     let is_meant = match root {
         Root::Odd(odd) => point.y().is_some_and(is_odd) == odd,
         Root::Larger(larger) => (point.y() > (-&point).y()) == larger,
-        Root::OddX(odd) => {
-            point = Maps::new(curve).back(&point);
-            point.x().is_some_and(is_odd) == odd
-        }
+        Root::OddX(odd) => point.x().is_some_and(is_odd) == odd,
     };
     Ok(if is_meant { point } else { -point })
 }
@@ -231,7 +293,7 @@ pub(super) fn decompress(curve: &Curve, x: Integer, odd: bool) -> Result<Point> 
         );
     }
     complete(curve, compressed(curve, x, Root::Odd(odd))?, |x| {
-        curve.as_weierstrass().engine().ys_for(&[x]).pop()?
+        curve.dispatcher().ys_for(&[x]).pop()?
     })
 }
 
@@ -247,7 +309,7 @@ fn from_zcash(curve: &Curve, bytes: &[u8]) -> Result<Parsed> {
     }
 }
 
-pub(crate) fn to_sec1(point: &Point, compressed: bool) -> Vec<u8> {
+fn to_sec1(point: &Point, compressed: bool) -> Vec<u8> {
     let (curve, parameters) = (point.curve(), point.curve().parameters());
     if let (true, Some(len), Some(Xy { x, y, .. })) =
         (compressed, rfc8032_len(curve), point.affine())
@@ -270,10 +332,6 @@ pub(crate) fn to_sec1(point: &Point, compressed: bool) -> Vec<u8> {
     }
 }
 
-pub(crate) fn from_text(curve: &Curve, text: &str) -> Result<Point> {
-    read_text(curve, text, |text| Ok(text.parse()?))
-}
-
 /// A point as a file holds it, where a spreadsheet may have rewritten the coordinates.
 pub fn from_file(curve: &Curve, text: &str) -> Result<Point> {
     read_text(curve, text, super::number::from_file)
@@ -294,7 +352,8 @@ fn read_text(curve: &Curve, text: &str, integer: fn(&str) -> Result<Integer>) ->
         .strip_prefix(AT_INFINITY)
         .filter(|image| !image.contains(':'))
     {
-        let point = Maps::new(curve).back(&read_text(curve.as_weierstrass(), image, integer)?);
+        let image = read_text(&curve.as_weierstrass(), image, integer)?;
+        let point = Point::trusted(curve, curve.dispatcher().maps().back(image.place()));
         if point.is_identity() || point.xy().is_some() {
             bail!("{} has no such point at infinity", curve.label());
         }

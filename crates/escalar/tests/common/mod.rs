@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use escalar::ecdsa::{Hash, Item, Signature, VerifyingKey, verify_batch};
-use escalar::internal::systems;
+use escalar::internal::{backends, systems, with_emulated_lanes};
 use escalar::{Backend, Curve, Integer, Method, Multiplier, Order, Point};
 use openssl::bn::{BigNum, BigNumContext, BigNumRef};
 use openssl::ec::{EcGroup, EcKey, EcPoint, EcPointRef, PointConversionForm};
@@ -44,12 +44,19 @@ pub fn on_each_backend(curve: &Curve) -> Vec<Curve> {
         .collect()
 }
 
-/// The same with the lanes too, which only batches use.
+/// The same with lanes too, which only batches use: this CPU's, and emulated ones of both widths.
 pub fn on_each_batch_backend(curve: &Curve) -> Vec<Curve> {
-    on_each_backend(curve)
-        .into_iter()
-        .chain(curve.with_backend(Backend::Ifma))
-        .collect()
+    let real = backends()
+        .skip(1)
+        .filter_map(|backend| curve.with_backend(backend).ok());
+    real.chain(emulated(curve)).collect()
+}
+
+pub fn emulated(curve: &Curve) -> [Curve; 2] {
+    [
+        with_emulated_lanes::<4>(curve),
+        with_emulated_lanes::<8>(curve),
+    ]
 }
 
 pub fn multiplier(curve: &Curve, method: &str) -> Multiplier {
@@ -244,12 +251,7 @@ fn in_batches(key: &Point, digest: &[u8], signature: &Signature) -> Vec<bool> {
             .map(Result::is_ok)
             .collect::<Vec<_>>()
     };
-    let curves = [
-        key.curve().with_backend(Backend::Portable),
-        key.curve().with_backend(Backend::Auto),
-    ];
-    curves
-        .into_iter()
-        .flat_map(|curve| on(curve.unwrap()))
-        .collect()
+    let curves =
+        [Backend::Portable, Backend::Auto].map(|own| key.curve().with_backend(own).unwrap());
+    curves.into_iter().flat_map(on).collect()
 }

@@ -79,7 +79,7 @@ pub fn run(options: &Options) {
                 .into_iter()
                 .chain(crypto_mb::verify(&curve, &cases)),
         );
-        table.race(options, &format!("Verify {name}"), 1, contenders);
+        table.race(options.rounds, &format!("Verify {name}"), 1, contenders);
     }
 
     let curve = inputs::curve("P-256");
@@ -97,7 +97,7 @@ pub fn run(options: &Options) {
     };
     let ours = [one_scalar(&curve, k, &points, &products)].into_iter();
     table.race(
-        options,
+        options.rounds,
         "One scalar, 2,048 P-256 points",
         1,
         ours.chain(mul_peers()).collect(),
@@ -110,7 +110,12 @@ pub fn run(options: &Options) {
         products.iter().eq(terms.iter().map(|term| &term.2))
     });
     let contenders = [ours.per(BATCH)].into_iter().chain(mul_peers());
-    table.race(options, "A scalar per P-256 point", 1, contenders.collect());
+    table.race(
+        options.rounds,
+        "A scalar per P-256 point",
+        1,
+        contenders.collect(),
+    );
 
     let bls = inputs::curve("BLS12-381");
     let lift = |case: &Case| Point::from_sec1(&bls, &[&[2], &case.key[..48]].concat()).ok();
@@ -124,7 +129,7 @@ pub fn run(options: &Options) {
     let ours = [one_scalar(&bls, &k, &points, &products)].into_iter();
     let contenders = ours.chain(blst::contenders(&points, &products));
     table.race(
-        options,
+        options.rounds,
         "Clear BLS12-381 G1's cofactor, 2,048 points",
         1,
         contenders.collect(),

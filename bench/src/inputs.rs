@@ -35,6 +35,14 @@ pub fn products(curve: &Curve, count: usize) -> Vec<Product> {
     (0..count).map(product).collect()
 }
 
+pub fn scalars_below_order(curve: &Curve, count: usize) -> Vec<Integer> {
+    let (mut rng, n) = (SmallRng::seed_from_u64(2), curve.order().unwrap());
+    let len = n.bits().div_ceil(8) as usize;
+    let draws =
+        std::iter::repeat_with(|| Integer::from_be_bytes(&rng.random::<[u8; 128]>()[..len]));
+    draws.filter(|k| k < n).take(count).collect()
+}
+
 /// One input for every job, with a key of its own. Numbers are big-endian, as long as the order.
 #[derive(Clone)]
 pub struct Case {

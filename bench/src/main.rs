@@ -12,6 +12,7 @@ mod python;
 mod search;
 mod shapes;
 mod single;
+mod split;
 mod table;
 
 use clap::{Parser, ValueEnum};
@@ -27,6 +28,10 @@ enum Suite {
     Methods,
     /// `lookahead` and stored chains against the wNAF, in time.
     Chains,
+    /// `eisenstein` against `glv`, and subgroup checks beside blst.
+    Split,
+    /// Sums of up to 2^20 points, beside blst and arkworks.
+    Sums,
     /// The costs that the search reaches, and its time.
     Search,
     /// edwards25519 beside its peers, ADI11's 3DIK curves, and each coordinate system.
@@ -45,7 +50,7 @@ enum Suite {
 #[command(name = "bench/run")]
 struct Options {
     /// What to run.
-    #[arg(default_values = ["single", "batches", "methods", "chains", "shapes", "command"])]
+    #[arg(default_values = ["single", "batches", "methods", "chains", "split", "sums", "shapes", "command"])]
     suites: Vec<Suite>,
     /// Only these curves; `custom` is a random 256-bit one.
     #[arg(long, value_delimiter = ',')]
@@ -79,6 +84,8 @@ fn main() {
             Suite::Chart => chart::draw().unwrap(),
             Suite::Shapes => shapes::run(&options),
             Suite::Chains => chains::run(&options),
+            Suite::Split => split::run(&options),
+            Suite::Sums => split::sums(&options),
             Suite::Search => search::run(&options),
         }
     }

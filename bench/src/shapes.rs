@@ -49,7 +49,7 @@ fn edwards25519(options: &Options) {
             .into_iter()
             .chain(edwards::dalek(&theirs)),
     );
-    table.race(options, "edwards25519", 2, contenders);
+    table.race(options.rounds, "edwards25519", 2, contenders);
     table.finish();
 }
 
@@ -77,7 +77,7 @@ pub fn edwards_batches(options: &Options, table: &mut Table) {
         let contenders = [ours.per(256)]
             .into_iter()
             .chain(edwards::dalek_batch(&theirs));
-        table.race(options, job, 1, contenders.collect());
+        table.race(options.rounds, job, 1, contenders.collect());
     }
 }
 

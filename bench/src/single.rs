@@ -41,7 +41,7 @@ pub fn run(options: &Options) {
                 }
             });
             let contenders = ours.into_iter().chain(peers::all(curve, job, cases));
-            table.race(options, name, 2, contenders.collect());
+            table.race(options.rounds, name, 2, contenders.collect());
         }
         table.finish();
     }

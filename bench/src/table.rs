@@ -33,15 +33,15 @@ impl Table {
     }
 
     /// Races the contenders, of which the first `ours` are escalar. The row has the first one's time,
-    /// the fastest peer, their ratio, our other times, and the other peers.
+    /// the fastest peer, their ratio, our other times, and the other peers if it has their column.
     pub fn race(
         &mut self,
-        options: &Options,
+        rounds: usize,
         name: &str,
         ours: usize,
         mut contenders: Vec<Contender<'_>>,
     ) {
-        let times = race(&mut contenders, options.rounds);
+        let times = race(&mut contenders, rounds);
         let best = ours + fastest(&times[ours..]);
         let describe = |i: usize| format!("{} {:.1}", contenders[i].name, times[i]);
         let others: Vec<_> = (ours..times.len())
@@ -56,7 +56,9 @@ impl Table {
             1..1,
             [describe(best), format!("**{:.2}**", times[best] / times[0])],
         );
-        self.row(name, cells.into_iter().chain([others.join(", ")]));
+        cells.push(others.join(", "));
+        cells.truncate(self.rows[0].len() - 1);
+        self.row(name, cells);
     }
 
     pub fn finish(self) {

@@ -65,6 +65,9 @@ class Curve:
         method: str | Chain | None = None,
         threads: int | None = None,
     ) -> list[Point]: ...
+    def in_subgroup(
+        self, points: Iterable[Point | Bytes], *, threads: int | None = None
+    ) -> list[bool]: ...
     def sum_vartime(
         self,
         terms: Iterable[tuple[SupportsIndex, Point]],

@@ -7,6 +7,7 @@ use escalar_chain::internal::{Arity, Recoder, recoder};
 use num_bigint::BigInt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+use rayon::prelude::*;
 
 use crate::chain::{Chain, is_slow};
 use crate::convert::{Count, Int, Named, OrRaise, bytes, call_repr, error, int, ints, wrong_type};
@@ -211,6 +212,36 @@ impl Curve {
                 products.extend(next.into_iter().map(Point));
             }
             Ok(products)
+        })
+    }
+
+    /// For each point, whether it is a multiple of G, as the identity is.
+    ///
+    /// A point is a Point or its bytes; one that is not on the curve is an Error. By default there is
+    /// a thread per core.
+    #[pyo3(signature = (points, *, threads = None))]
+    fn in_subgroup(
+        &self,
+        points: &Bound<'_, PyAny>,
+        threads: Option<Count<usize>>,
+    ) -> PyResult<Vec<bool>> {
+        let (py, threads, curve) = (points.py(), work::threads(threads)?, self.0.clone());
+        let points = self.points(points)?;
+        let is_long = points.len() > 64;
+        curve.in_subgroup(&[]).or_raise()?;
+        sized(py, is_long, threads, move |stop| {
+            let check = |part| {
+                if stop.is_requested() {
+                    Ok(Vec::new())
+                } else {
+                    curve.in_subgroup(part)
+                }
+            };
+            let parts: Result<Vec<_>, _> = match is_long {
+                true => points.par_chunks(256).map(check).collect(),
+                false => points.chunks(256).map(check).collect(),
+            };
+            Ok(parts?.concat())
         })
     }
 

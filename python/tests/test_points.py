@@ -116,3 +116,22 @@ def test_a_sum_of_many_parts(method):
     total = curve.sum_vartime([(k, curve.generator) for k in scalars], method=method)
     expected = ec.derive_private_key(sum(scalars) % curve.order, ec.SECP256R1()).public_key()
     assert total.coordinates == (expected.public_numbers().x, expected.public_numbers().y)
+
+
+@pytest.mark.parametrize("method", ["glv", "eisenstein"])
+def test_split_methods_agree_with_openssl(method):
+    curve, k = Curve("secp256k1"), 3**160 + 7
+    product = curve.sum_vartime([(k, curve.generator)], method=method)
+    assert product.coordinates == times_g(k, ec.SECP256K1)
+    assert curve.mul_many(k, [curve.generator] * 3, method=method) == [product] * 3
+    with pytest.raises(Error, match="a is not 0"):
+        P256.sum_vartime([(k, G)], method=method)
+
+
+def test_a_member_plus_a_point_of_order_three_is_no_member():
+    curve = Curve("BLS12-381")
+    member, small = 5 * curve.generator, curve.point(0, 2)
+    points = [member, small, member + small, curve.identity, member.to_bytes()]
+    assert curve.in_subgroup(points * 60) == [True, False, False, True, True] * 60
+    with pytest.raises(Error, match="generator"):
+        Curve("weierstrass:p=23:a=1:b=1").in_subgroup([])

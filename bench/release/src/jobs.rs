@@ -244,6 +244,17 @@ pub fn jobs() -> Vec<Job> {
             |c| multiply(c, method, None)
         );
     }
+    // A release that lacks a method runs `auto` in its place.
+    for method in ["glv", "eisenstein"] {
+        let own = if method.parse::<escalar::Method>().is_ok() {
+            method
+        } else {
+            "auto"
+        };
+        job!(format!("By `{method}`"), "secp256k1 BN254", |c| multiply(
+            c, own, None
+        ));
+    }
     job!("Shape by `auto`", SHAPES, |c| multiply(c, "auto", None));
     for name in SHAPES.split(' ') {
         for system in "std-jacobian jacobian affine extended projective inverted".split(' ') {

@@ -1,7 +1,7 @@
-//! blst, clearing the cofactor of BLS12-381's G1. Results become affine with one shared inversion.
+//! blst, on BLS12-381's G1.
 
 use blst::*;
-use escalar::Point;
+use escalar::{Integer, Point};
 
 use crate::timing::Contender;
 
@@ -40,6 +40,7 @@ fn clear(point: &blst_p1_affine, by_chain: bool) -> blst_p1 {
     product
 }
 
+/// Clearing the cofactor. Results become affine with one shared inversion.
 pub fn contenders(points: &[Point], products: &[Point]) -> [Contender<'static>; 2] {
     [
         ("blst, double and add", true),
@@ -64,4 +65,39 @@ pub fn contenders(points: &[Point], products: &[Point]) -> [Contender<'static>; 
         });
         contender.per(len)
     })
+}
+
+pub fn in_subgroup(points: &[Point]) -> Contender<'static> {
+    // SAFETY: it reads one live point.
+    let check = |point: &blst_p1_affine| unsafe { blst_p1_affine_in_g1(point) };
+    Contender::new("blst", points.iter().map(affine), check)
+}
+
+/// Pippenger's method, on one thread.
+pub fn sum(scalars: &[Integer], points: &[Point], sum: &Point) -> Contender<'static> {
+    let bytes = scalars
+        .iter()
+        .flat_map(|k| k.to_be_bytes(32).into_iter().rev());
+    let (bytes, points): (Vec<_>, Vec<_>) = (bytes.collect(), points.iter().map(affine).collect());
+    let (len, null) = (points.len(), std::ptr::null::<u8>());
+    let job = move |sum: &blst_p1_affine| {
+        let (mut total, mut out) = (blst_p1::default(), blst_p1_affine::default());
+        let (points, scalars) = ([points.as_ptr(), null.cast()], [bytes.as_ptr(), null]);
+        // SAFETY: a null second pointer says that the `len` values are consecutive, a scalar of 255 bits
+        // has 32 bytes, and the scratch has the size that blst asks for.
+        unsafe {
+            let mut scratch = vec![0; blst_p1s_mult_pippenger_scratch_sizeof(len).div_ceil(8)];
+            blst_p1s_mult_pippenger(
+                &mut total,
+                points.as_ptr(),
+                len,
+                scalars.as_ptr(),
+                255,
+                scratch.as_mut_ptr(),
+            );
+            blst_p1_to_affine(&mut out, &total);
+        }
+        out == *sum
+    };
+    Contender::new("blst", [affine(sum)], job).per(len)
 }

@@ -1,5 +1,6 @@
 //! The other libraries. Each parses its inputs beforehand, and ends [k]P in affine coordinates.
 
+pub mod arkworks;
 mod aws_lc;
 pub mod blst;
 pub mod crypto_mb;

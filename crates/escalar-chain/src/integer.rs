@@ -69,16 +69,19 @@ impl Integer {
     }
 
     /// The bit length of the absolute value; 0 for zero.
+    #[inline]
     pub fn bits(&self) -> u64 {
         magnitude(self).bits()
     }
 
     /// Whether it is 0.
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.words.is_empty()
     }
 
     /// Whether it is below 0.
+    #[inline]
     pub fn is_negative(&self) -> bool {
         self.negative
     }
@@ -129,7 +132,8 @@ pub fn magnitude(integer: &Integer) -> Magnitude<'_> {
 /// The non-negative integer with these little-endian words.
 pub fn from_words(words: &[u64]) -> Integer {
     let len = Magnitude::of(words).bits().div_ceil(64) as usize;
-    Integer::new(false, words[..len].into())
+    let (negative, words) = (false, SmallVec::from_slice(&words[..len]));
+    Integer { negative, words }
 }
 
 /// Converts from num-bigint, whose types stay out of the public API.

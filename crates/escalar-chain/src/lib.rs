@@ -55,7 +55,7 @@ pub mod internal {
     pub use crate::method::{method_of, set_seed};
     pub use crate::moves::Move;
     pub use crate::recode::greedy::{Stored, sorted_table_bytes};
-    pub use crate::recode::{Regular, Row, interleave};
+    pub use crate::recode::{Regular, Split, wnaf_digits};
     pub use crate::routine::{Instruction, Routine};
     pub use crate::search::{Goal, Progress, search};
     pub use crate::spec::{Spec, quoted, same_name, unknown_name};

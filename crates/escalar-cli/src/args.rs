@@ -7,6 +7,7 @@ use escalar::Backend;
 use escalar_chain::internal::set_seed;
 
 use crate::analyze::Analyze;
+use crate::check::Check;
 use crate::compare::Compare;
 use crate::list::List;
 use crate::manual::{Completions, Man};
@@ -74,8 +75,14 @@ Examples:
   escalar mul --curve edwards25519 --coords inverted --order right-to-left --count 841232
   escalar mul --curve BLS12-381 --points points.txt 0xd201000000010001
   escalar mul --curve BLS12-381 --points points.txt --chain chain.json
-  escalar mul --curve P-256 --batch rows.csv --json")]
+  escalar mul --curve P-256 --batch rows.csv --json
+  escalar mul --curve BN254 --sum terms.csv")]
     Mul(Mul),
+    /// Check that each point of a file is in the subgroup of G
+    #[command(after_help = "\
+Examples:
+  escalar check --curve BLS12-381 --points keys.txt --json")]
+    Check(Check),
     /// Verify ECDSA signatures: one, those on certificates, or a file of them
     #[command(after_help = "\
 Examples:
@@ -147,6 +154,8 @@ impl Cli {
 }
 
 fn backend_help() -> String {
-    let names: Vec<_> = escalar::internal::backends().map(|own| own.to_string()).collect();
+    let names: Vec<_> = escalar::internal::backends()
+        .map(|own| own.to_string())
+        .collect();
     format!("Field arithmetic: {}", names.join(", "))
 }

@@ -4,6 +4,7 @@
 
 mod analyze;
 mod args;
+mod check;
 mod compare;
 mod files;
 mod list;
@@ -58,7 +59,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let is_verify = matches!(cli.command, Command::Verify(_));
+    let is_verify = matches!(cli.command, Command::Verify(_) | Command::Check(_));
     let mut out = Output::new(cli.common.json);
     let result = dispatch(&cli, &mut out).and_then(|status| {
         out.flush()?;
@@ -92,6 +93,7 @@ fn dispatch(cli: &Cli, out: &mut Output) -> anyhow::Result<Status> {
     match &cli.command {
         Command::Mul(args) => mul::run(args, common, out),
         Command::Verify(args) => verify::run(args, common, out),
+        Command::Check(args) => check::run(args, common, out),
         Command::Recode(args) => recode::run(args, common, out),
         Command::Search(args) => search::run(args, common, out),
         Command::Analyze(args) => analyze::run(args, out),

@@ -13,30 +13,58 @@ use escalar_field::{Lanes, Mask, invert_all};
 use crate::jacobian::{Affine, Jacobian};
 use crate::{Addends, PointOps, evaluate};
 
-/// Runs `chain` on many inputs, each of which has the next `each` of the `tables`.
+/// Runs `chain` on many inputs, each of which has one of the `tables`.
 pub fn evaluate_all<F: Lanes>(
     curve: &Jacobian<F>,
     chain: &Chain,
     tables: &[Addends<'_, Affine<F::Elem>>],
-    each: usize,
 ) -> Sums<F::Elem> {
-    let columns = |table: usize| -> Vec<Column<'_, F::Elem>> {
-        let of_inputs = tables[table..].iter().step_by(each);
-        let column = |slot| of_inputs.clone().map(|own| &own.points[slot]).collect();
-        (0..tables[table].points.len()).map(column).collect()
-    };
-    let columns: Vec<_> = (0..each).map(columns).collect();
-    let addends = columns.iter().zip(tables).map(|(points, own)| Addends {
-        points,
-        layout: own.layout,
-    });
-    let len = tables.len() / each;
+    let column = |slot| tables.iter().map(|own| &own.points[slot]).collect();
+    let points: &Vec<Column<'_, F::Elem>> = &(0..tables[0].points.len()).map(column).collect();
+    let (len, layout) = (tables.len(), tables[0].layout);
     evaluate(
         &AffineBatch { curve, len },
         chain,
-        &addends.collect::<Vec<_>>(),
+        &[Addends { points, layout }],
     )
     .point
+}
+
+/// Each of `left` plus the same of `right`. Equal points are doubled, so no lane fails.
+pub fn add_all<F: Lanes>(
+    curve: &Jacobian<F>,
+    left: Vec<Affine<F::Elem>>,
+    right: &[Affine<F::Elem>],
+) -> Sums<F::Elem> {
+    let (f, batch) = (
+        &curve.f,
+        AffineBatch {
+            curve,
+            len: left.len(),
+        },
+    );
+    let mut sums = Sums::of(left);
+    batch.add(&mut sums, &right.iter().collect::<Vec<_>>(), false);
+    let equal: Vec<_> = (0..batch.len).filter(|&i| sums.failed[i] != 0).collect();
+    if !equal.is_empty() {
+        let mut doubles = Sums::of(equal.iter().map(|&i| right[i]).collect());
+        batch.double(&mut doubles);
+        for ((i, double), identity) in equal.into_iter().zip(&doubles.points).zip(doubles.identity)
+        {
+            let (lanes, sum) = (core::mem::take(&mut sums.failed[i]), &mut sums.points[i]);
+            f.enter(
+                #[inline(always)]
+                || {
+                    (sum.x, sum.y) = (
+                        f.select(lanes, &double.x, &sum.x),
+                        f.select(lanes, &double.y, &sum.y),
+                    )
+                },
+            );
+            sums.identity[i] &= identity | !lanes;
+        }
+    }
+    sums
 }
 
 struct AffineBatch<'a, F: Lanes> {
@@ -57,6 +85,17 @@ pub struct Sums<E> {
     pub identity: Vec<Mask>,
     /// The lanes in which a formula failed: it added equal points, or the identity.
     pub failed: Vec<Mask>,
+}
+
+impl<E> Sums<E> {
+    fn of(points: Vec<Affine<E>>) -> Self {
+        let (identity, failed) = (vec![0; points.len()], vec![0; points.len()]);
+        Self {
+            points,
+            identity,
+            failed,
+        }
+    }
 }
 
 /// The elements that go through each loop together. A loop holds one product, so that the CPU
@@ -185,11 +224,7 @@ impl<'a, F: Lanes> PointOps for AffineBatch<'a, F> {
 
     fn load(&self, column: &Self::Addend, negate: bool, _: bool) -> Self::Point {
         let signed = |p: &&Affine<_>| if negate { self.curve.negate(p) } else { **p };
-        Sums {
-            points: column.iter().map(signed).collect(),
-            identity: vec![0; self.len],
-            failed: vec![0; self.len],
-        }
+        Sums::of(column.iter().map(signed).collect())
     }
 
     /// By double and add. A tripling is then 10M + 3S, less than any formula with one inversion.

@@ -15,10 +15,12 @@ extern crate alloc;
 
 pub mod affine_batch;
 mod constant;
+pub mod eisenstein;
 mod evaluate;
 pub mod extended;
 pub mod form;
 mod group;
+pub mod interleaved;
 pub mod jacobian;
 mod number;
 pub mod regular;

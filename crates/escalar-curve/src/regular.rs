@@ -90,23 +90,57 @@ pub enum Source<'a, C: LaneOps> {
 }
 
 /// A scalar and a point for each lane.
-pub struct Strand<'a, C: LaneOps> {
-    /// The scalars, which must fit the form of their [`Pieces`].
-    pub scalars: PerLane<Magnitude<'a>>,
-    /// The points.
-    pub source: Source<'a, C>,
+pub enum Strand<'a, C: LaneOps> {
+    /// Integers in odd digits. They must fit the form of their [`Pieces`].
+    Odd(PerLane<Magnitude<'a>>, Source<'a, C>),
+    /// The digits of [`radix_eight`](crate::eisenstein::radix_eight), and each slot of their table
+    /// times 1, ω and ω².
+    Eisenstein(PerLane<&'a [Option<u8>]>, &'a [C::Addend]),
 }
 
-impl<C: LaneOps> Strand<'_, C> {
+impl<C: LaneOps> Source<'_, C> {
     #[inline(always)]
     fn look_up(&self, curve: &C, slots: PerLane<usize>, negative: Mask) -> C::Addend {
-        match &self.source {
-            Source::Own(table) => curve.pick(slots.map(|slot| &table[slot]), negative),
-            Source::Stored(tables) => {
+        match self {
+            Self::Own(table) => curve.pick(slots.map(|slot| &table[slot]), negative),
+            Self::Stored(tables) => {
                 let entries = C::Field::per_lane(|lane| &tables[lane].points[slots[lane]]);
                 curve.gather(entries, negative)
             }
         }
+    }
+}
+
+impl<C: LaneOps> Strand<'_, C> {
+    /// The addend for digit i, and the lanes in which that digit is zero.
+    #[inline(always)]
+    fn addend(&self, curve: &C, layout: Pieces, i: u32) -> (C::Addend, Mask) {
+        let (source, slots, negative, zero) = match self {
+            Self::Odd(scalars, source) => {
+                let first_slot = (i / layout.digits_each) << (layout.form.width - 1);
+                let digits = C::Field::per_lane(|lane| layout.form.digit(scalars[lane], i));
+                let slots = digits.map(|digit| (first_slot + digit.unsigned_abs() / 2) as usize);
+                (
+                    source,
+                    slots,
+                    C::Field::lanes_where(|lane| digits[lane] < 0),
+                    0,
+                )
+            }
+            Self::Eisenstein(digits, table) => {
+                let digits = digits.map(|own| own.get(i as usize).copied().flatten());
+                let zero = C::Field::lanes_where(|lane| digits[lane].is_none());
+                let digits = digits.map(|digit| usize::from(digit.unwrap_or(0)));
+                let slots = digits.map(|digit| digit / 6 * 3 + digit % 3);
+                (
+                    &Source::Own(table),
+                    slots,
+                    C::Field::lanes_where(|lane| digits[lane] % 6 >= 3),
+                    zero,
+                )
+            }
+        };
+        (source.look_up(curve, slots, negative), zero)
     }
 }
 
@@ -132,31 +166,45 @@ impl Schedule {
     /// The sum of the strands. A failure is not repaired: it stays in its lane.
     pub fn evaluate<C: LaneOps>(&self, curve: &C, strands: &[Strand<'_, C>]) -> C::Point {
         let addend = |&(_, strand, i): &(u32, usize, u32)| {
-            let (strand, layout) = (&strands[strand], self.layouts[strand]);
-            let first_slot = (i / layout.digits_each) << (layout.form.width - 1);
-            let digits = C::Field::per_lane(|lane| layout.form.digit(strand.scalars[lane], i));
-            let slots = digits.map(|digit| (first_slot + digit.unsigned_abs() / 2) as usize);
-            strand.look_up(curve, slots, C::Field::lanes_where(|lane| digits[lane] < 0))
+            strands[strand].addend(curve, self.layouts[strand], i)
         };
         // Only additions follow the exponent 0.
         let adds_next =
             |i: usize| self.steps[i].0 == self.steps.get(i + 1).map_or(0, |next| next.0);
-        let mut sum = curve.load(&addend(&self.steps[0]), false, adds_next(0));
+        // A lane is idle until its first nonzero digit.
+        let (first, mut idle) = addend(&self.steps[0]);
+        let mut sum = curve.load(&first, false, adds_next(0));
         for (i, (above, step)) in self.steps.iter().zip(&self.steps[1..]).enumerate() {
             // Looking up first lets the loads overlap the doublings.
-            let addend = addend(step);
+            let (addend, zero) = addend(step);
             if above.0 > step.0 {
                 curve.scale(&mut sum, 2, above.0 - step.0, true);
             }
-            curve.accumulate(&mut sum, &addend, false, adds_next(i + 1));
+            if zero | idle == 0 {
+                curve.accumulate(&mut sum, &addend, false, adds_next(i + 1));
+                continue;
+            }
+            let before = sum;
+            curve.accumulate(&mut sum, &addend, false, true);
+            sum = curve.select(zero, &before, &sum);
+            if idle != 0 {
+                sum = curve.select(idle, &curve.load(&addend, false, true), &sum);
+                idle &= zero;
+            }
+        }
+        if idle != 0 {
+            sum = curve.select(idle, &curve.identity(), &sum);
         }
 
         // An even scalar was written as its odd neighbour.
         for strand in strands {
-            let even = C::Field::lanes_where(|lane| strand.scalars[lane].window(0) & 1 == 0);
+            let Strand::Odd(scalars, source) = strand else {
+                continue;
+            };
+            let even = C::Field::lanes_where(|lane| scalars[lane].window(0) & 1 == 0);
             if even != 0 {
-                let positive = C::Field::lanes_where(|lane| !strand.scalars[lane].negative);
-                let (before, excess) = (sum, strand.look_up(curve, Default::default(), positive));
+                let positive = C::Field::lanes_where(|lane| !scalars[lane].negative);
+                let (before, excess) = (sum, source.look_up(curve, Default::default(), positive));
                 curve.accumulate(&mut sum, &excess, false, true);
                 sum = curve.select(even, &sum, &before);
             }

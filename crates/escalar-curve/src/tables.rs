@@ -38,6 +38,17 @@ pub struct Tables<A> {
 pub(crate) type Entries<P> = Vec<(usize, P)>;
 
 impl<A> Tables<A> {
+    /// Consecutive tables of `each` points, whose slots the caller knows.
+    pub fn of_equal_size(points: Vec<A>, each: usize) -> Self {
+        let tables = (0..points.len())
+            .step_by(each)
+            .map(|start| (start..start + each, Layout::Odd));
+        Self {
+            tables: tables.collect(),
+            points,
+        }
+    }
+
     /// The table of the plan with this index.
     pub fn get(&self, plan: usize) -> Addends<'_, A> {
         let (slots, layout) = self.tables[plan].clone();

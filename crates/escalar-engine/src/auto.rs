@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use escalar_chain::Method;
-use escalar_chain::internal::{Costs, Recoder, recoder};
+use escalar_chain::internal::{Costs, Recoder, Split, recoder};
 use escalar_curve::systems::Kind;
 
 use crate::catalog;
@@ -18,8 +18,8 @@ use crate::parameters::Parameters;
 pub struct Choices {
     /// For kP.
     pub one: Recoder,
-    /// The NAF width for the two halves into which an endomorphism splits k.
-    pub halves: u32,
+    /// For the two halves into which an endomorphism splits k.
+    pub halves: Split,
     /// For kP + lQ.
     pub two: Recoder,
     /// The NAF width for a key beside the generator's stored table, and in longer sums.
@@ -92,7 +92,10 @@ impl Choices {
         let parse = |[one, halves, two, width]: [&str; 4]| {
             Some(Self {
                 one: method(one)?,
-                halves: halves.parse().ok()?,
+                halves: match method(halves)? {
+                    Recoder::Split(split) => split,
+                    _ => return None,
+                },
                 two: method(two)?,
                 width: width.parse().ok()?,
             })
@@ -128,11 +131,7 @@ mod tests {
             let choices = Choices::parse(cells);
             choices.one.check_count(1).unwrap();
             choices.two.check_count(2).unwrap();
-            assert!(
-                [choices.halves, choices.width]
-                    .iter()
-                    .all(|width| (2..=14).contains(width))
-            );
+            assert!((2..=14).contains(&choices.width));
         }
         for entry in catalog::entries() {
             let (parameters, name) = (entry.parameters(), entry.name);

@@ -11,14 +11,16 @@ use alloc::vec::Vec;
 
 use escalar_chain::Integer;
 use escalar_chain::internal::Costs;
+use escalar_curve::eisenstein::SplitChain;
 use escalar_curve::form::Form;
 use escalar_curve::systems::Kind;
 use escalar_field::{Backend, Counts};
 use once_cell::race::OnceBox;
 
 use crate::auto::{Choices, fastest_system};
-use crate::costs::count_costs;
-use crate::engine::{Engine, lanes};
+use crate::costs::{count_costs, counting_field};
+use crate::engine::split::recoded;
+use crate::engine::{Engine, FEWEST_IN_LANES, buckets};
 use crate::job::{Ask, Few, Job, Outcome, Route, Summand, TableSource};
 use crate::parameters::Parameters;
 use crate::place::{Place, Xy};
@@ -28,6 +30,9 @@ use crate::twin::{Maps, Twin};
 
 /// A longer scalar would hold up the other lanes.
 const MOST_BITS_IN_A_BATCH: u64 = 4096;
+
+/// From here, the twin's buckets repay the map of each point.
+const FEWEST_FOR_THE_TWIN: usize = 512;
 
 /// A curve on one back end, with whatever it has built so far.
 pub struct Dispatcher {
@@ -112,7 +117,23 @@ impl Dispatcher {
         if out.is_empty() {
             return;
         }
-        let job = &job.part(0..out.len());
+        self.run_any(&job.part(0..out.len()), out, tally);
+        for (i, outcome) in out.iter_mut().enumerate() {
+            *outcome = match (&*outcome, job.ask) {
+                (Outcome::Point(place), Ask::IsIdentity) => {
+                    Outcome::Holds(*place == Place::Identity)
+                }
+                (Outcome::Point(place), Ask::XModN(values)) => Outcome::Holds(
+                    place
+                        .xy()
+                        .is_some_and(|xy| self.parameters.is_congruent(&xy.x, values[i])),
+                ),
+                _ => continue,
+            };
+        }
+    }
+
+    fn run_any(&self, job: &Job<'_>, out: &mut [Outcome], tally: &mut Tally) {
         let Some(system) = self.system_for(job) else {
             return self.run_on_twin(job, out, tally);
         };
@@ -137,7 +158,7 @@ impl Dispatcher {
         let kind = match job.route.kind {
             Some(kind) => return Some(self.system(kind)),
             None if usual == Kind::StdJacobian || !job.route.is_free() => usual,
-            None if self.choices.is_some() => return None,
+            None if self.choices.is_some() || job.is_long_sum(FEWEST_FOR_THE_TWIN) => return None,
             None => {
                 (*self
                     .fastest
@@ -146,23 +167,34 @@ impl Dispatcher {
         };
         // Listed formulas have no lanes, but the twin has.
         let system = self.system(kind);
-        let suits_lanes = job.is_batch() && job.sums() >= lanes::FEWEST && self.has_lanes();
+        let suits_lanes = job.is_batch() && job.sums() >= FEWEST_IN_LANES && self.has_lanes();
         (!suits_lanes || !system.is_listed()).then_some(system)
     }
 
+    /// Offers one sum to each engine in turn, until one answers.
     fn run_alone(&self, system: &System, job: &Job<'_>, out: &mut [Outcome], tally: &mut Tally) {
-        system
-            .shortcuts
-            .simplify(job, tally.counts.is_none(), &mut |job| {
-                tally.repairs += match &mut tally.counts {
-                    None => system.serial().run(job, out),
-                    Some(total) => {
-                        let (repairs, counts) = system.count(job, out);
-                        *total = *total + counts;
-                        repairs
+        let may_store = tally.counts.is_none();
+        let mut offer = |engines: &mut dyn Iterator<Item = &dyn Engine>| {
+            system.shortcuts.simplify(job, may_store, &mut |job| {
+                for (failures, engine) in (0..).zip(engines.filter(|engine| engine.takes(job) == 1))
+                {
+                    tally.repairs += engine.run(job, out) + failures.min(1);
+                    if !matches!(out, [Outcome::Redo]) {
+                        break;
                     }
                 }
             });
+        };
+        if let Some(total) = &mut tally.counts {
+            let f = counting_field(&self.parameters);
+            let engines = system.counting(&f);
+            // Setting the curve up is not part of the sum.
+            f.take();
+            offer(&mut engines.iter().map(Box::as_ref));
+            *total = *total + f.take();
+        } else {
+            offer(&mut self.engines(system, job.is_long_sum(buckets::FEWEST)));
+        }
         if let [Outcome::Redo] = out {
             assert!(system.is_listed(), "the tuned engines are exact");
             tally.repairs += 1;
@@ -180,11 +212,11 @@ impl Dispatcher {
             let summands: Vec<_> = indices.clone().flat_map(|i| job.sum(i)).copied().collect();
             let values: Vec<_>;
             let ask = match job.ask {
-                Ask::Point => Ask::Point,
                 Ask::XModN(all) => {
                     values = indices.clone().map(|i| all[i]).collect();
                     Ask::XModN(&values)
                 }
+                other => other,
             };
             let (job, mut done) = (
                 Job {
@@ -195,7 +227,7 @@ impl Dispatcher {
                 0,
             );
             let mut outcomes = vec![Outcome::Redo; group.len()];
-            for engine in self.engines(system, group.len()) {
+            for engine in self.engines(system, group.len() >= FEWEST_IN_LANES) {
                 // One sum is not a batch.
                 if group.len() - done > 1 {
                     let taken = done..done + engine.takes(&job.part(done..group.len()));
@@ -247,17 +279,22 @@ impl Dispatcher {
         }
     }
 
-    /// Those that may take some of this many inputs, the widest first.
+    /// The widest first.
     fn engines<'a>(
         &self,
         system: &'a System,
-        inputs: usize,
+        with_lanes: bool,
     ) -> impl Iterator<Item = &'a dyn Engine> + use<'a> {
         let build = self
             .emulated
             .map_or(System::real_lanes as LaneBuilder, |(_, build)| build);
-        let lanes = (inputs >= lanes::FEWEST).then(|| system.lanes(build));
-        lanes.flatten().into_iter().chain([system.serial()])
+        let lanes = with_lanes
+            .then(|| system.lanes(build))
+            .into_iter()
+            .flatten();
+        lanes
+            .chain(system.serial())
+            .map(|engine| engine.as_ref() as _)
     }
 
     fn has_lanes(&self) -> bool {
@@ -284,6 +321,19 @@ impl Dispatcher {
     pub fn costs(&self, kind: Kind) -> Costs {
         let count = || Box::new(count_costs(&self.parameters, kind));
         *self.costs[self.index_of(kind)].get_or_init(count)
+    }
+
+    /// The chain that a method which splits scalars writes for a multiple of G, as for a fresh point.
+    pub fn split_chain(&self, k: &Integer, route: Route<'_>) -> Option<SplitChain> {
+        let summands = [Summand {
+            in_subgroup: true,
+            ..Summand::new(k, self.parameters.generator.as_ref()?)
+        }];
+        let shortcuts = &self.jacobian().shortcuts;
+        Some(recoded(
+            shortcuts.splitting(&Job::new(&summands, 1, route), &|_| true)?,
+            k,
+        ))
     }
 
     fn both_twins(&self) -> &(Twin, Arc<Self>) {
@@ -322,7 +372,9 @@ impl Dispatcher {
     /// Whether coordinates in [0, p) satisfy the equation.
     pub fn contains(&self, xy: &Xy) -> bool {
         match self.parameters.form {
-            Form::Weierstrass => self.jacobian().serial().contains(xy) == Some(true),
+            Form::Weierstrass => self
+                .engines(self.jacobian(), false)
+                .any(|engine| engine.contains(xy) == Some(true)),
             _ => self.maps().contains(xy),
         }
     }
@@ -330,7 +382,7 @@ impl Dispatcher {
     /// For each x in [0, p), one of the y that go with it, on the curve or else on its twin.
     pub fn ys_for(&self, xs: &[&Integer]) -> Vec<Option<Integer>> {
         let mut ys = Vec::new();
-        for engine in self.engines(self.jacobian(), xs.len()) {
+        for engine in self.engines(self.jacobian(), xs.len() >= FEWEST_IN_LANES) {
             ys.extend(engine.ys_for(&xs[ys.len()..]));
         }
         ys
@@ -339,10 +391,12 @@ impl Dispatcher {
     /// Builds now the table for sums that stand alone, of a multiple of G on a Weierstrass curve.
     pub fn prepare(&self, key: &Place, tables: &KeyTables) {
         let (one, table) = (Integer::from(1), TableSource::Key(tables));
-        self.jacobian().serial().prepare(&Summand {
+        let summand = Summand {
             table,
             ..Summand::new(&one, key)
-        });
+        };
+        self.engines(self.jacobian(), false)
+            .for_each(|engine| engine.prepare(&summand));
     }
 }
 

@@ -1,13 +1,14 @@
 //! What a caller asks of a curve.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
-use escalar_chain::internal::Recoder;
+use escalar_chain::internal::{Recoder, Split};
 use escalar_chain::{Integer, Order};
 use escalar_curve::systems::Kind;
 use smallvec::SmallVec;
 
-use crate::place::Place;
+use crate::place::{Place, Xy};
 use crate::stored::KeyTables;
 
 /// A list that stays on the stack for a job of one sum.
@@ -61,7 +62,8 @@ impl<'a> Summand<'a> {
 /// What the user has chosen. The default leaves everything to `auto`.
 #[derive(Clone, Copy, Default)]
 pub struct Route<'a> {
-    /// It has passed `check` for the scalars.
+    /// It has passed `check` for the scalars. One that splits them needs the curve's endomorphism, and
+    /// the default for the other two.
     pub recoder: Option<&'a Recoder>,
     /// One of the curve's systems.
     pub kind: Option<Kind>,
@@ -72,7 +74,15 @@ pub struct Route<'a> {
 impl Route<'_> {
     /// Whether shortcuts are allowed: the curve and the scalars need not run as given.
     pub(crate) fn is_free(self) -> bool {
-        self.recoder.is_none() && self.kind.is_none() && self.order == Order::LeftToRight
+        self.split().is_some()
+            || self.recoder.is_none() && self.kind.is_none() && self.order == Order::LeftToRight
+    }
+
+    pub(crate) fn split(self) -> Option<Split> {
+        match self.recoder? {
+            Recoder::Split(split) => Some(*split),
+            _ => None,
+        }
     }
 }
 
@@ -81,6 +91,8 @@ impl Route<'_> {
 pub enum Ask<'a> {
     /// The sum itself.
     Point,
+    /// Whether it is the identity.
+    IsIdentity,
     /// Whether its x, modulo n, is this sum's value in [0, n). That needs no inversion. The curve
     /// must be a Weierstrass one.
     XModN(&'a [&'a Integer]),
@@ -92,7 +104,7 @@ pub enum Ask<'a> {
 pub enum Outcome {
     /// To [`Ask::Point`].
     Point(Place),
-    /// To [`Ask::XModN`].
+    /// To the other questions.
     Holds(bool),
     /// None yet, or a formula failed. A dispatcher never returns it.
     Redo,
@@ -141,8 +153,8 @@ impl<'a> Job<'a> {
             summands: &self.summands[sums.start * self.per_sum..sums.end * self.per_sum],
             same_scalar: self.same_scalar && sums.len() > 1,
             ask: match self.ask {
-                Ask::Point => Ask::Point,
                 Ask::XModN(values) => Ask::XModN(&values[sums]),
+                other => other,
             },
             ..*self
         }
@@ -156,6 +168,22 @@ impl<'a> Job<'a> {
     ) -> impl Iterator<Item = (Self, &'o mut [Outcome])> {
         let parts = out.chunks_mut(most).enumerate();
         parts.map(move |(i, out)| (self.part(i * most..i * most + out.len()), out))
+    }
+
+    /// The coordinates of each summand's point, in a batch.
+    pub(crate) fn points(&self) -> Vec<&'a Xy> {
+        self.summands
+            .iter()
+            .filter_map(|summand| summand.point.xy())
+            .collect()
+    }
+
+    /// Whether it is one sum by `auto`, of at least this many summands.
+    pub(crate) fn is_long_sum(&self, summands: usize) -> bool {
+        self.per_sum >= summands
+            && self.sums() == 1
+            && self.route.is_free()
+            && self.route.recoder.is_none()
     }
 
     /// Whether an engine may run its sums side by side: they share one chain, or `auto` chooses theirs.

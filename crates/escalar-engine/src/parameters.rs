@@ -1,7 +1,7 @@
 //! A curve's numbers.
 
 use escalar_chain::Integer;
-use escalar_chain::internal::{from_bigint, same_name, to_bigint};
+use escalar_chain::internal::{from_bigint, magnitude, same_name, to_bigint};
 use escalar_curve::Handle;
 use escalar_curve::form::{Equation, Form};
 use num_bigint::BigInt;
@@ -106,6 +106,22 @@ impl Parameters {
         }
     }
 
+    /// Why the curve lacks the endomorphism (x, y) ↦ (βx, y), if it does.
+    pub fn check_endomorphism(&self) -> Result<(), &'static str> {
+        let p_mod_three = magnitude(&self.p)
+            .words
+            .iter()
+            .map(|word| word % 3)
+            .sum::<u64>()
+            % 3;
+        match self.form {
+            Form::Weierstrass if !self.a.is_zero() => Err("its a is not 0"),
+            Form::Weierstrass if p_mod_three != 1 => Err("its p is not 1 mod 3"),
+            Form::Weierstrass => Ok(()),
+            _ => Err("its form is not weierstrass"),
+        }
+    }
+
     /// a and d, on an Edwards curve.
     pub(crate) fn edwards_coefficients(&self) -> Option<[Integer; 2]> {
         match self.form {
@@ -130,9 +146,14 @@ impl Parameters {
         x == r || self.order.as_ref().is_some_and(reduces_to_r)
     }
 
-    /// Whether a point of prime order n might lie outside the subgroup of G. That takes n² points
-    /// and, by the Weil pairing, n | p − 1.
+    /// Whether n might kill a point outside the subgroup of G. That takes d² points whose order divides
+    /// some divisor d of n and, by the Weil pairing, d | p − 1.
     pub fn may_have_other_points_of_order(&self, n: &Integer) -> bool {
+        if !self.order_is_prime {
+            let shared = to_bigint(n).gcd(&(to_bigint(&self.p) - 1u32));
+            return shared.gcd(&self.cofactor.as_ref().map(to_bigint).unwrap_or_default())
+                != 1.into();
+        }
         2 * n.bits() <= self.p.bits() + 3 && {
             let (n, p) = (to_bigint(n), to_bigint(&self.p));
             &n * &n <= hasse_interval(&p)[1] && (p - 1u32).is_multiple_of(&n)

@@ -2,31 +2,35 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
 
 use escalar_chain::internal::magnitude;
 use escalar_curve::systems::{Kind, Picks};
 use escalar_field::{
-    Backend, Counts, Emulated, FieldVisitor, PrimeField, Vector, VectorVisitor, with_field,
-    with_general_field, with_narrow_field, with_narrow_vectors, with_vectors,
+    AnyWidth, Backend, Counting, Emulated, FieldVisitor, PrimeField, Vector, VectorVisitor,
+    with_field, with_general_field, with_narrow_field, with_narrow_vectors, with_vectors,
 };
 use once_cell::race::OnceBox;
 
 use crate::auto::Choices;
-use crate::costs::{counting_field, with_counted_formulas};
+use crate::costs::with_counted_formulas;
 use crate::engine::Engine;
+use crate::engine::buckets::BucketEngine;
 use crate::engine::lanes::LaneEngine;
 use crate::engine::listed::ListedEngine;
 use crate::engine::serial::SerialEngine;
-use crate::job::{Job, Outcome};
+use crate::engine::split::SplitEngine;
 use crate::model::edwards::Edwards;
 use crate::model::weierstrass::Weierstrass;
 use crate::parameters::Parameters;
 use crate::shortcuts::Shortcuts;
 
-pub(crate) type AnyEngine = Box<dyn Engine + Send + Sync>;
+/// Engines on one field, the most special first.
+pub(crate) type Engines = Vec<Box<dyn Engine + Send + Sync>>;
 
-/// Builds a system's engine with lanes, if it has one.
-pub(crate) type LaneBuilder = fn(&System) -> Option<AnyEngine>;
+/// Builds a system's engines with lanes, if it has any.
+pub(crate) type LaneBuilder = fn(&System) -> Option<Engines>;
 
 enum Formulas {
     Weierstrass,
@@ -38,42 +42,69 @@ pub(crate) struct System {
     pub shortcuts: Arc<Shortcuts>,
     formulas: Formulas,
     backend: Backend,
-    serial: OnceBox<AnyEngine>,
-    lanes: OnceBox<Option<AnyEngine>>,
+    serial: OnceBox<Engines>,
+    lanes: OnceBox<Engines>,
 }
 
-/// Builds an engine for tuned formulas. Each list of fields is compiled for its own model alone.
+// Each list of fields is compiled for its own builder alone.
 struct OnWeierstrass(Arc<Shortcuts>);
 struct OnEdwards(Arc<Shortcuts>);
-
-macro_rules! build_on {
-    ($($builder:ident => $model:ident),*) => {$(
-        impl FieldVisitor for $builder {
-            type Output = AnyEngine;
-
-            fn visit<F: PrimeField + Send + Sync + 'static>(self, f: F) -> AnyEngine {
-                Box::new(SerialEngine::<$model<F>>::new(f, self.0))
-            }
-        }
-
-        impl VectorVisitor for $builder {
-            type Output = AnyEngine;
-
-            fn visit<F: Vector + Send + Sync + 'static>(self, f: F) -> AnyEngine {
-                Box::new(LaneEngine::<$model<F>>::new(f, self.0))
-            }
-        }
-    )*};
-}
-build_on!(OnWeierstrass => Weierstrass, OnEdwards => Edwards);
-
 struct OnListed(Arc<Shortcuts>, Kind, Arc<Picks>);
 
-impl FieldVisitor for OnListed {
-    type Output = AnyEngine;
+impl OnWeierstrass {
+    fn before<F: Vector + Send + Sync + 'static>(
+        self,
+        f: F,
+        general: impl Engine + Send + Sync + 'static,
+    ) -> Engines {
+        let mut engines: Engines = vec![Box::new(BucketEngine::new(f.clone(), self.0.clone()))];
+        if let Some(split) = SplitEngine::new(f, &self.0) {
+            engines.push(Box::new(split));
+        }
+        engines.push(Box::new(general));
+        engines
+    }
+}
 
-    fn visit<F: PrimeField + Send + Sync + 'static>(self, f: F) -> AnyEngine {
-        Box::new(ListedEngine::new(f, self.0, self.1, self.2))
+impl FieldVisitor for OnWeierstrass {
+    type Output = Engines;
+
+    fn visit<F: PrimeField + Send + Sync + 'static>(self, f: F) -> Engines {
+        let general = SerialEngine::<Weierstrass<F>>::new(f.clone(), self.0.clone());
+        self.before(f, general)
+    }
+}
+
+impl VectorVisitor for OnWeierstrass {
+    type Output = Engines;
+
+    fn visit<F: Vector + Send + Sync + 'static>(self, f: F) -> Engines {
+        let general = LaneEngine::<Weierstrass<F>>::new(f.clone(), self.0.clone());
+        self.before(f, general)
+    }
+}
+
+impl FieldVisitor for OnEdwards {
+    type Output = Engines;
+
+    fn visit<F: PrimeField + Send + Sync + 'static>(self, f: F) -> Engines {
+        vec![Box::new(SerialEngine::<Edwards<F>>::new(f, self.0))]
+    }
+}
+
+impl VectorVisitor for OnEdwards {
+    type Output = Engines;
+
+    fn visit<F: Vector + Send + Sync + 'static>(self, f: F) -> Engines {
+        vec![Box::new(LaneEngine::<Edwards<F>>::new(f, self.0))]
+    }
+}
+
+impl FieldVisitor for OnListed {
+    type Output = Engines;
+
+    fn visit<F: PrimeField + Send + Sync + 'static>(self, f: F) -> Engines {
+        vec![Box::new(ListedEngine::new(f, self.0, self.1, self.2))]
     }
 }
 
@@ -109,8 +140,8 @@ impl System {
         magnitude(&self.shortcuts.parameters.p).words
     }
 
-    /// The engine with one lane.
-    pub(crate) fn serial(&self) -> &dyn Engine {
+    /// The engines with one lane. The last takes every sum that stands alone.
+    pub(crate) fn serial(&self) -> &Engines {
         let build = || {
             let (p, backend, shortcuts) = (self.prime(), self.backend, self.shortcuts.clone());
             Box::new(match &self.formulas {
@@ -121,17 +152,17 @@ impl System {
                 }
             })
         };
-        self.serial.get_or_init(build).as_ref()
+        self.serial.get_or_init(build)
     }
 
-    /// The engine with lanes, as `build` first made it.
-    pub(crate) fn lanes(&self, build: LaneBuilder) -> Option<&dyn Engine> {
-        let engine = self.lanes.get_or_init(|| Box::new(build(self)));
-        Some(engine.as_deref()?)
+    /// The engines with lanes, as `build` first made them.
+    pub(crate) fn lanes(&self, build: LaneBuilder) -> &Engines {
+        self.lanes
+            .get_or_init(|| Box::new(build(self).unwrap_or_default()))
     }
 
     /// A [`LaneBuilder`] for the back end's own lanes.
-    pub(crate) fn real_lanes(&self) -> Option<AnyEngine> {
+    pub(crate) fn real_lanes(&self) -> Option<Engines> {
         let (p, backend, shortcuts) = (self.prime(), self.backend, self.shortcuts.clone());
         match self.formulas {
             Formulas::Weierstrass => with_vectors(p, backend, OnWeierstrass(shortcuts)),
@@ -141,7 +172,7 @@ impl System {
     }
 
     /// A [`LaneBuilder`] for tests. Only a program that names it compiles it.
-    pub(crate) fn emulated_lanes<const N: usize>(&self) -> Option<AnyEngine> {
+    pub(crate) fn emulated_lanes<const N: usize>(&self) -> Option<Engines> {
         let (f, shortcuts) = (Emulated::<N>::new(self.prime()), self.shortcuts.clone());
         match self.formulas {
             Formulas::Weierstrass => Some(VectorVisitor::visit(OnWeierstrass(shortcuts), f)),
@@ -150,30 +181,25 @@ impl System {
         }
     }
 
-    /// Runs one sum as [`Self::serial`] would, on the counting field. Returns its repairs and counts.
-    pub(crate) fn count(&self, job: &Job<'_>, out: &mut [Outcome]) -> (u32, Counts) {
-        let (f, shortcuts) = (
-            counting_field(&self.shortcuts.parameters),
-            self.shortcuts.clone(),
-        );
-        // Setting the curve up is not part of the sum.
-        let counted = |run: &mut dyn FnMut() -> u32| {
-            f.take();
-            (run(), f.take())
-        };
+    /// What [`Self::serial`] has, on the counting field.
+    pub(crate) fn counting(&self, f: &Counting<AnyWidth>) -> Vec<Box<dyn Engine>> {
+        let (f, shortcuts) = (f.clone(), self.shortcuts.clone());
         match &self.formulas {
             Formulas::Weierstrass => {
-                let engine = SerialEngine::<Weierstrass<_>>::new(f.clone(), shortcuts);
-                counted(&mut || engine.run_group(job, out))
+                let mut engines: Vec<Box<dyn Engine>> =
+                    vec![Box::new(BucketEngine::new(f.clone(), shortcuts.clone()))];
+                engines
+                    .extend(SplitEngine::new(f.clone(), &shortcuts).map(|own| Box::new(own) as _));
+                engines.push(Box::new(SerialEngine::<Weierstrass<_>>::new(f, shortcuts)));
+                engines
             }
-            Formulas::Edwards => {
-                let engine = SerialEngine::<Edwards<_>>::new(f.clone(), shortcuts);
-                counted(&mut || engine.run_group(job, out))
-            }
-            Formulas::Listed(kind, picks) => {
-                let engine = ListedEngine::new(f.clone(), shortcuts, *kind, picks.clone());
-                counted(&mut || engine.run(job, out))
-            }
+            Formulas::Edwards => vec![Box::new(SerialEngine::<Edwards<_>>::new(f, shortcuts))],
+            Formulas::Listed(kind, picks) => vec![Box::new(ListedEngine::new(
+                f,
+                shortcuts,
+                *kind,
+                picks.clone(),
+            ))],
         }
     }
 }

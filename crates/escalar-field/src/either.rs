@@ -38,6 +38,12 @@ impl<A: Field<Elem = B::Elem>, B: Field> Field for Either<A, B> {
 
     #[inline(always)]
     fn enter<R>(&self, kernel: impl FnOnce() -> R) -> R {
+        // A narrow product is inlined in its kernel, and needs the CPU's features there.
+        if const { size_of::<B::Elem>() <= 32 }
+            && let Some(f) = &self.tuned
+        {
+            return f.enter(kernel);
+        }
         self.plain.enter(kernel)
     }
 

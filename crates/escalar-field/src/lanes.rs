@@ -86,7 +86,7 @@ impl<F: PrimeField> Lanes for F {
 
     #[inline(always)]
     fn select(&self, mask: Mask, a: &F::Elem, b: &F::Elem) -> F::Elem {
-        if mask == 0 { *b } else { *a }
+        *core::hint::select_unpredictable(mask & 1 == 1, a, b)
     }
 
     fn invert_lanes(&self, a: &F::Elem) -> F::Elem {
@@ -94,8 +94,7 @@ impl<F: PrimeField> Lanes for F {
     }
 }
 
-/// Several lanes, each of which can read a different entry of a table. Use these inside
-/// [`Field::enter`].
+/// Lanes, each of which can read a different entry of a table. Use these inside [`Field::enter`].
 pub trait Vector: Lanes {
     /// One lane's residue, stored compactly.
     type Single: Copy + Send + Sync + 'static;
@@ -108,6 +107,25 @@ pub trait Vector: Lanes {
 
     /// Lane i of the i-th element, for each i.
     fn pick(&self, elements: PerLane<&Self::Elem>) -> Self::Elem;
+}
+
+impl<F: PrimeField> Vector for F {
+    type Single = F::Elem;
+
+    #[inline(always)]
+    fn extract(&self, a: &F::Elem, _: usize) -> F::Elem {
+        *a
+    }
+
+    #[inline(always)]
+    fn gather(&self, singles: PerLane<&F::Elem>) -> F::Elem {
+        *singles[0]
+    }
+
+    #[inline(always)]
+    fn pick(&self, elements: PerLane<&F::Elem>) -> F::Elem {
+        *elements[0]
+    }
 }
 
 /// Inverts every element with I + 3(n − 1)M (Montgomery's trick). A zero stays zero and spoils

@@ -86,7 +86,10 @@ fn check(primes: &[BigUint], rounds: usize) {
             let served = backend.is_available() && p.bits() <= 576;
             // A wide field's type has both kinds of product.
             let is_shared = used.contains("Either");
-            assert_eq!(used.contains("Adx"), is_shared || served && backend == Backend::Adx);
+            assert_eq!(
+                used.contains("Adx"),
+                is_shared || served && backend == Backend::Adx
+            );
             assert!(!is_shared || (257..=576).contains(&p.bits()));
             assert_eq!(
                 backend.for_prime(p.bits()) == Backend::Adx,

@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+use escalar::{Multiplier, Point};
 use escalar_chain::internal::{
     Arity, Costs, Instruction, Magnitude, Operation, Recoder, Routine, Table, Workload, magnitude,
     same_name, unknown_name,
@@ -21,6 +22,11 @@ pub(crate) const CT13_TO_AFFINE: f64 = 31.8;
 const ADI11_INVERSION: f64 = 30.0;
 /// 3M in Montgomery's trick, and 3M + S to divide by Z² and Z³.
 const ADI11_TO_AFFINE: f64 = 6.8;
+
+/// A step by √−3 is 3M + 2S, and no paper's costs have it.
+const THETA: f64 = 4.6;
+/// A doubling and a mixed addition on the tuned engine where a = 0, and the last division.
+const TUNED: [f64; 3] = [6.2, 10.4, 3.8];
 
 /// Whose rules to count by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -188,7 +194,7 @@ impl Accounting {
             tally.mergeable += u32::from(self == Self::Rmd15 && is_mixed && follows_doubling);
         }
         if self == Self::Adi11 && points > 0 {
-            tally.to_affine += ADI11_INVERSION + ADI11_TO_AFFINE * f64::from(points);
+            tally.in_table += ADI11_INVERSION + ADI11_TO_AFFINE * f64::from(points);
         }
         Ok(())
     }
@@ -233,11 +239,35 @@ pub(crate) struct Tally {
     table: [u32; Operation::ALL.len()],
     /// How many pairs of a doubling and an addition may be one `dbladd`.
     mergeable: u32,
-    /// The M that make the table affine.
-    to_affine: f64,
+    /// The M in the table that are no curve operation, such as those that make it affine.
+    in_table: f64,
+    /// The steps by √−3.
+    pub thetas: u32,
 }
 
 impl Tally {
+    /// For `glv` or `eisenstein`, on a multiple of G. Every addition is mixed, and the table is what
+    /// else the engine counts.
+    pub fn of_split(multiplier: &Multiplier, g: &Point, k: &Integer) -> Result<Self> {
+        let (_, counts) = multiplier.count_vartime(&[(k, g)])?;
+        let chain = escalar::internal::split_chain(multiplier, k)?.context("the curve has no G")?;
+        let [doublings, thetas, additions] = chain.operations();
+        let all = counts.multiplications as f64 + 0.8 * counts.squarings as f64;
+        let main = TUNED[0] * f64::from(doublings)
+            + TUNED[1] * f64::from(additions)
+            + THETA * f64::from(thetas);
+        let mut tally = Self {
+            terms: additions + 1,
+            points: chain.digits.slots() as u32 - 1,
+            in_table: (all - main - TUNED[2]).max(0.0),
+            thetas,
+            ..Self::default()
+        };
+        tally.main[Operation::Dbl as usize] = doublings;
+        tally.main[Operation::Madd as usize] = additions;
+        Ok(tally)
+    }
+
     fn scale(&mut self, base: u32, count: u32) -> Result<()> {
         if count > 0 {
             self.main[multiplication(base)? as usize] += count;
@@ -262,12 +292,15 @@ impl Tally {
             [Operation::Dbl, Operation::Madd, Operation::DblAdd].map(|one| costs.get(one));
         let saving = || (double? + add?).checked_sub(merged?);
         let saved = f64::from(self.mergeable) * f64::from(saving().unwrap_or(0));
-        Ok(self.table_cost(costs)? + price(&self.main, costs)? - saved / f64::from(Costs::UNIT))
+        Ok(
+            self.table_cost(costs)? + price(&self.main, costs)? + THETA * f64::from(self.thetas)
+                - saved / f64::from(Costs::UNIT),
+        )
     }
 
     /// The table's share of it.
     pub fn table_cost(&self, costs: &Costs) -> Result<f64> {
-        Ok(price(&self.table, costs)? + self.to_affine)
+        Ok(price(&self.table, costs)? + self.in_table)
     }
 }
 

@@ -42,6 +42,7 @@ mod error;
 mod formulas;
 mod multiplier;
 mod point;
+mod subgroup;
 mod threads;
 mod verify;
 
@@ -78,7 +79,7 @@ pub mod internal {
     pub use crate::encoding::x509::{ComparableName, Links};
     pub use crate::encoding::{MAX_FILE_BYTES, json::parse as parse_json};
     pub use crate::formulas::{census, costs, systems};
-    pub use crate::multiplier::rare_cases;
+    pub use crate::multiplier::{rare_cases, split_chain};
     pub use crate::point::on_twin;
     pub use crate::verify::BatchVerifier;
 }

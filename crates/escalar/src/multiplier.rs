@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use escalar_chain::internal::{Arity, Recoder, magnitude, recoder};
+use escalar_curve::eisenstein::SplitChain;
 use escalar_engine::{Few, Job, Outcome, Route, Summand, Tally};
 
 use crate::error::{Result, bail};
@@ -10,12 +11,16 @@ use crate::formulas::costs;
 use crate::threads::spread;
 use crate::{Coordinates, Curve, Integer, Method, Order, Point};
 
+/// A shorter sum stays on the caller's thread.
+const FEWEST_FOR_THREADS: usize = 256;
+
 /// Computes \[k\]P + \[l\]Q + … on one curve, for *public* scalars.
 ///
 /// By default it may reduce scalars by the order, split them with an endomorphism, move to an
 /// isomorphic curve and use stored multiples of G. With a method other than `auto`, with coordinates,
 /// or from right to left, a sum runs on the curve and the scalars exactly as given. A method for
-/// one scalar computes each multiple of a sum apart.
+/// one scalar computes each multiple of a sum apart. Only `glv` and `eisenstein` reduce the scalars,
+/// since that is their first step.
 ///
 /// ```
 /// use escalar::{Curve, Integer, Multiplier};
@@ -102,7 +107,7 @@ impl Multiplier {
         Self { order, ..self }
     }
 
-    /// Sets whether batches run on the threads of the current `rayon` pool. By default they stay on
+    /// Sets whether batches and long sums run on the threads of the current `rayon` pool. By default they stay on
     /// the caller's.
     #[cfg(feature = "parallel")]
     #[must_use]
@@ -110,7 +115,7 @@ impl Multiplier {
         Self { parallel, ..self }
     }
 
-    /// \[k\]P for each P, as in cofactor clearing and subgroup checks. **The time taken reveals k.**
+    /// \[k\]P for each P, as in cofactor clearing. **The time taken reveals k.**
     ///
     /// One chain drives all the points, in lanes where the CPU has them. For 64 points or
     /// more, `auto` tries a dozen recodings of k and runs the cheapest.
@@ -135,15 +140,25 @@ impl Multiplier {
         self.check_scalars(&[k])?;
         points
             .iter()
-            .try_for_each(|point| self.check_point(point))?;
+            .try_for_each(|point| self.curve.check_own(point))?;
         Ok(spread(points, self.parallel, 4096, |points| {
-            multiples(&self.curve, route, k, points.iter())
+            let summands: Vec<_> = points
+                .iter()
+                .map(|point| Summand::new(k, point.place()))
+                .collect();
+            run(
+                &self.curve,
+                &Job {
+                    same_scalar: true,
+                    ..Job::new(&summands, 1, route)
+                },
+            )
         }))
     }
 
     /// \[k\]P for each pair (k, P). **The time taken reveals the scalars.**
     ///
-    /// `auto` runs them in lanes, on regular windows. Any other method takes one pair at a time.
+    /// `auto`, `glv` and `eisenstein` run them in lanes. Any other method takes one pair at a time.
     ///
     /// # Errors
     ///
@@ -162,12 +177,19 @@ impl Multiplier {
 
     /// The sum of \[k\]P over the pairs (k, P). **The time taken reveals the scalars.**
     ///
+    /// `auto` interleaves a NAF for each pair, or from 40 pairs sorts the points into buckets.
+    ///
     /// # Errors
     ///
     /// If a point is on another curve, the coordinates do not suit the curve, or the method
     /// cannot take the scalars. No method takes more than 2^20 bits.
     pub fn sum_vartime(&self, terms: &[(&Integer, &Point)]) -> Result<Point> {
-        self.sum_with(terms, &mut Tally::default())
+        if !self.parallel || self.recoder().is_some() || terms.len() < FEWEST_FOR_THREADS {
+            return self.sum_with(terms, &mut Tally::default());
+        }
+        let part = |terms: &[_]| alloc::vec![self.sum_with(terms, &mut Tally::default())];
+        let mut parts = spread(terms, true, terms.len(), part).into_iter();
+        parts.try_fold(self.curve.identity(), |sum, part| sum.add_vartime(&part?))
     }
 
     /// The same sum, with the field operations that it took: tables, chain and affine result.
@@ -215,6 +237,21 @@ impl Multiplier {
 
     fn route(&self) -> Result<Route<'_>> {
         let form = self.curve.parameters().form;
+        if let Some(recoder @ Recoder::Split(_)) = self.recoder() {
+            if let Err(reason) = self.curve.parameters().check_endomorphism() {
+                bail!(
+                    "{recoder} needs the endomorphism of y^2 = x^3 + b, which {} lacks: {reason}",
+                    self.curve.label()
+                );
+            }
+            if self.order != Order::LeftToRight
+                || self
+                    .coordinates
+                    .is_some_and(|own| own != Coordinates::StdJacobian)
+            {
+                bail!("{recoder} runs only in std-jacobian coordinates, from left to right");
+            }
+        }
         Ok(Route {
             recoder: self.recoder(),
             kind: self
@@ -233,23 +270,16 @@ impl Multiplier {
         }
         terms
             .iter()
-            .try_for_each(|(_, point)| self.check_point(point))
+            .try_for_each(|(_, point)| self.curve.check_own(point))
     }
 
     /// The scalars of one chain.
     fn check_scalars(&self, scalars: &[&Integer]) -> Result<()> {
         let scalars: Few<_> = scalars.iter().map(|k| magnitude(k)).collect();
         Ok(match self.recoder() {
+            None | Some(Recoder::Split(_)) => scalars.iter().try_for_each(|k| k.check_length()),
             Some(recoder) => recoder.check(&scalars),
-            None => scalars.iter().try_for_each(|k| k.check_length()),
         }?)
-    }
-
-    fn check_point(&self, point: &Point) -> Result<()> {
-        if *point.curve() != self.curve {
-            bail!("a point is on {}, not on {}", point.curve(), self.curve);
-        }
-        Ok(())
     }
 }
 
@@ -258,6 +288,14 @@ pub fn rare_cases(multiplier: &Multiplier, terms: &[(&Integer, &Point)]) -> Resu
     let mut tally = Tally::default();
     multiplier.sum_with(terms, &mut tally)?;
     Ok(tally.repairs)
+}
+
+/// The chain that `glv` or `eisenstein` writes for a point of G's subgroup; `None` if there is no G.
+pub fn split_chain(multiplier: &Multiplier, k: &Integer) -> Result<Option<SplitChain>> {
+    Ok(multiplier
+        .curve
+        .dispatcher()
+        .split_chain(k, multiplier.route()?))
 }
 
 impl Point {
@@ -306,23 +344,6 @@ fn sum(curve: &Curve, route: Route<'_>, terms: &[(&Integer, &Point)], tally: &mu
     );
     let [outcome] = out;
     point(curve, outcome)
-}
-
-/// \[k\]P for each P.
-pub(crate) fn multiples<'a>(
-    curve: &Curve,
-    route: Route<'_>,
-    k: &Integer,
-    points: impl Iterator<Item = &'a Point>,
-) -> Vec<Point> {
-    let summands: Vec<_> = points.map(|point| Summand::new(k, point.place())).collect();
-    run(
-        curve,
-        &Job {
-            same_scalar: true,
-            ..Job::new(&summands, 1, route)
-        },
-    )
 }
 
 fn run(curve: &Curve, job: &Job<'_>) -> Vec<Point> {

@@ -66,6 +66,13 @@ impl Curve {
         }
         Ok(Point::trusted(self, self.parameters().place(xy)))
     }
+
+    pub(crate) fn check_own(&self, point: &Point) -> Result<()> {
+        if point.curve != *self {
+            bail!("a point is on {}, not on {self}", point.curve);
+        }
+        Ok(())
+    }
 }
 
 impl Point {

@@ -102,8 +102,10 @@ fn textbook_sum(first: &Point, second: &Point) -> Option<Point> {
 
 /// Each method, with the number of scalars to give it.
 fn methods() -> Vec<(Method, usize)> {
+    // The methods that split scalars need a curve with the endomorphism, and have their own tests.
     let specs = METHODS
         .iter()
+        .filter(|info| !["glv", "eisenstein"].contains(&info.name))
         .map(|info| {
             if info.name == "optimal" {
                 "optimal:effort=0:table-size=2"

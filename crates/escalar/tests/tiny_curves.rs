@@ -251,3 +251,103 @@ fn every_signature_under_every_key() {
         }
     }
 }
+
+/// With and without a cofactor, with orders 2 and 3, and with a group that is not cyclic.
+fn curves_with_the_endomorphism() -> impl Iterator<Item = Tiny> {
+    [(7, 3), (7, 2), (13, 1), (19, 4), (37, 5)]
+        .into_iter()
+        .map(|(p, b)| Tiny::new(p, 0, b))
+}
+
+#[test]
+fn every_split_form_on_every_point() {
+    for tiny in curves_with_the_endomorphism() {
+        let size = tiny.points.len() as i64;
+        for curve in on_each_batch_backend(&tiny.spec.parse().unwrap()) {
+            let times = |k| {
+                tiny.points
+                    .iter()
+                    .map(|&u| point(&curve, tiny.times(k, u)))
+                    .collect::<Vec<_>>()
+            };
+            let (scalars, points) = ((-size..=size).chain([i64::MAX]), times(1));
+            for multiplier in
+                ["glv", "glv:w=2", "eisenstein"].map(|method| multiplier(&curve, method))
+            {
+                for k in scalars.clone() {
+                    let (expected, k) = (times(k), Integer::from(k));
+                    let terms: Vec<_> = points.iter().map(|point| (&k, point)).collect();
+                    let singly = terms
+                        .chunks(1)
+                        .map(|term| multiplier.sum_vartime(term).unwrap());
+                    assert_eq!(singly.collect::<Vec<_>>(), expected, "{k}, {multiplier:?}");
+                    assert_eq!(
+                        multiplier.mul_each_vartime(&terms).unwrap(),
+                        expected,
+                        "{k}, {multiplier:?}"
+                    );
+                    assert_eq!(
+                        multiplier.mul_points_vartime(&k, &points).unwrap(),
+                        expected,
+                        "{k}, {multiplier:?}"
+                    );
+                }
+            }
+        }
+        // This many points earn a search.
+        let curve = tiny
+            .spec
+            .parse::<Curve>()
+            .unwrap()
+            .with_backend(escalar::Backend::Portable)
+            .unwrap();
+        let times = |k| {
+            tiny.points
+                .iter()
+                .cycle()
+                .take(400)
+                .map(|&u| point(&curve, tiny.times(k, u)))
+                .collect::<Vec<_>>()
+        };
+        for k in 1..=size {
+            let products =
+                multiplier(&curve, "eisenstein").mul_points_vartime(&k.into(), &times(1));
+            assert_eq!(products.unwrap(), times(k), "{k} on {curve}");
+        }
+    }
+}
+
+#[test]
+fn every_subgroup_and_a_sum_of_every_point() {
+    for tiny in curves_with_the_endomorphism().chain(curves()) {
+        let orders: std::collections::BTreeSet<_> =
+            tiny.points.iter().map(|&u| tiny.order(u)).collect();
+        for (curve, g) in orders.into_iter().skip(1).map(|n| tiny.with_generator(n)) {
+            let is_member = |&u: &Plain| (0..tiny.order(g)).any(|k| tiny.times(k, g) == u);
+            let (expected, many): (Vec<_>, _) = (
+                tiny.points.iter().map(is_member).collect(),
+                tiny.points.repeat(15),
+            );
+            let scalars: Vec<i64> = (0..many.len() as i64).map(|i| i * i % 41 - 20).collect();
+            let sum = scalars
+                .iter()
+                .zip(&many)
+                .fold(None, |sum, (&k, &u)| tiny.add(sum, tiny.times(k, u)));
+            let scalars: Vec<Integer> = scalars.into_iter().map(Integer::from).collect();
+            for curve in on_each_batch_backend(&curve) {
+                let points: Vec<_> = many.iter().map(|&u| point(&curve, u)).collect();
+                assert_eq!(
+                    curve.in_subgroup(&points[..expected.len()]).unwrap(),
+                    expected,
+                    "{curve}"
+                );
+                let terms: Vec<_> = scalars.iter().zip(&points).collect();
+                assert_eq!(
+                    multiplier(&curve, "auto").sum_vartime(&terms).unwrap(),
+                    point(&curve, sum),
+                    "{curve}"
+                );
+            }
+        }
+    }
+}

@@ -36,6 +36,7 @@ use crate::{Chain, Integer};
 /// | `mbns:bases=2,3,5:select=approx`, `tree:width=4` | 1 | Any bases, and no table |
 /// | `jsf`, `hbtjf`, `rhbtjf`, `jdbc` | 2 | Joint forms: one addition serves both scalars |
 /// | `interleave:w=5` | any | A wNAF per scalar; `w=5,4` gives each its own width |
+/// | `glv:w=5`, `eisenstein` | any | Only on a curve y² = x³ + b, whose endomorphism splits each scalar |
 /// | `lookahead:table-size=0` | 1 | Bases 2 and 3, steered by the costs, at a wNAF's speed |
 /// | `optimal:bases=2,3:table-size=32` | 1 or 2 | What [`Search`](crate::Search) finds |
 ///

@@ -31,6 +31,7 @@ pub enum Recoder {
     Rhbtjf,
     /// One width for all scalars, or one for each.
     Interleave(SmallVec<[u32; 4]>),
+    Split(recode::Split),
     Lookahead(recode::lookahead::Lookahead),
     Optimal(crate::search::optimal::Optimal),
     /// It has no row: no spec can name it.
@@ -59,6 +60,7 @@ impl Recoder {
             Self::Hbtjf => visit(&recode::hybrid::Hbtjf),
             Self::Rhbtjf => visit(&recode::hybrid::Rhbtjf),
             Self::Interleave(widths) => visit(&recode::window::Interleave(widths)),
+            Self::Split(form) => visit(form),
             Self::Lookahead(form) => visit(form),
             Self::Optimal(form) => visit(form),
             Self::Stored(stored) => visit(crate::stored::contents(stored)),
@@ -195,6 +197,19 @@ pub const METHODS: &[MethodInfo] = &[
             let widths = recode::window::parse_widths(spec)?;
             Ok(Some(Recoder::Interleave(widths)))
         },
+    },
+    MethodInfo {
+        name: "glv",
+        about: "on y^2 = x^3 + b, a wNAF for each half of the scalar (Gallant, Lambert and Vanstone)",
+        parse: |spec| {
+            let width = recode::window::parse_width(spec)?;
+            Ok(Some(Recoder::Split(recode::Split::Glv(width))))
+        },
+    },
+    MethodInfo {
+        name: "eisenstein",
+        about: "on y^2 = x^3 + b, both halves as one chain in the bases 2 and sqrt(-3)",
+        parse: |spec| plain(spec, Recoder::Split(recode::Split::Eisenstein)),
     },
     MethodInfo {
         name: "lookahead",

@@ -13,10 +13,12 @@ mod natural;
 pub(crate) mod radix;
 mod regular;
 pub(crate) mod rule;
+mod split;
 pub(crate) mod tree;
 pub(crate) mod unchained;
 pub(crate) mod window;
 pub(crate) mod wmbnaf;
 
 pub use regular::Regular;
-pub use window::{Row, interleave};
+pub use split::Split;
+pub use window::wnaf_digits;

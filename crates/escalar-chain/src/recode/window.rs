@@ -131,9 +131,7 @@ impl Family for Interleave<'_> {
     }
 
     fn recode(&self, k: &[Magnitude<'_>], chain: &mut Chain) {
-        let rows = k.iter().zip(self.0.iter().cycle());
-        let rows: SmallVec<[_; 4]> = rows.map(|(k, w)| Row::whole(*k, *w)).collect();
-        interleave(&rows, chain);
+        interleave(k, self.0, chain);
     }
 
     fn tables(&self, scalars: usize) -> Vec<Table> {
@@ -148,50 +146,19 @@ impl fmt::Display for Interleave<'_> {
     }
 }
 
-/// One scalar of an interleaving.
-#[derive(Clone, Copy, Debug)]
-pub struct Row<'a> {
-    /// The scalar.
-    pub k: Magnitude<'a>,
-    /// The width of its NAF.
-    pub width: u32,
-    /// How many of the chain's scalars it fills: k = Σ piece_j·2^(j·span). Tables of 2^(j·span)·P
-    /// then save all but `span` of the doublings.
-    pub pieces: u32,
-    /// The positions in each piece but the last, which takes the rest.
-    pub span: u32,
-}
-
-impl<'a> Row<'a> {
-    /// A scalar in one piece.
-    pub fn whole(k: Magnitude<'a>, width: u32) -> Self {
-        let (pieces, span) = (1, u32::MAX);
-        Self {
-            k,
-            width,
-            pieces,
-            span,
-        }
-    }
-}
-
 /// Each scalar's NAF of its own width, with the terms of equal exponent merged.
-pub fn interleave(rows: &[Row<'_>], chain: &mut Chain) {
+fn interleave(scalars: &[Magnitude<'_>], widths: &[u32], chain: &mut Chain) {
     // Mark the exponents in use; a digit's term is then the number of marks below it. Unlike a
     // merge, this has no unpredictable branch.
-    let longest = rows.iter().map(|row| row.k.bits()).max().unwrap_or(0);
+    let longest = scalars.iter().map(|k| k.bits()).max().unwrap_or(0);
     let mut marks: SmallVec<[(u64, u32); 9]> = smallvec![(0, 0); longest as usize / 64 + 1];
     let marks = &mut marks[..];
     let mut found = SmallVec::<[(u32, u32, i32); 528]>::new();
-    let mut scalars = 0;
-    for row in rows {
-        wnaf_digits(row.k, row.width, |position, digit| {
-            let piece = (position / row.span).min(row.pieces - 1);
-            let exponent = position - piece * row.span;
+    for (scalar, (k, width)) in (0..).zip(scalars.iter().zip(widths.iter().cycle())) {
+        wnaf_digits(*k, *width, |exponent, digit| {
             marks[exponent as usize / 64].0 |= 1 << (exponent % 64);
-            found.push((exponent, scalars + piece, digit));
+            found.push((exponent, scalar, digit));
         });
-        scalars += row.pieces;
     }
     let mut len = 0;
     for (word, in_lower_words) in marks.iter_mut() {
@@ -199,19 +166,19 @@ pub fn interleave(rows: &[Row<'_>], chain: &mut Chain) {
         len += word.count_ones();
     }
 
-    chain.reset(&[2], scalars as usize);
+    chain.reset(&[2], scalars.len());
     let (digits, exponents) = chain.zeroed(len as usize);
     for &(exponent, scalar, digit) in &found {
         let (word, in_lower_words) = marks[exponent as usize / 64];
         let term = (in_lower_words + (word & ((1 << (exponent % 64)) - 1)).count_ones()) as usize;
-        digits[term * scalars as usize + scalar as usize] = digit;
+        digits[term * scalars.len() + scalar as usize] = digit;
         exponents[term] = exponent;
     }
 }
 
 /// Calls `emit(position, digit)` for each nonzero digit of the width-w NAF, lowest first.
 #[inline(always)]
-fn wnaf_digits(k: Magnitude<'_>, w: u32, emit: impl FnMut(u32, i32)) {
+pub fn wnaf_digits(k: Magnitude<'_>, w: u32, emit: impl FnMut(u32, i32)) {
     signed_windows(k, w, |_| false, emit);
 }
 

@@ -10,12 +10,12 @@ use rand::{Rng, SeedableRng};
 use crate::integers::{Stock, left_to_right, right_to_left};
 use crate::support::*;
 
-/// `optimal` takes a second per scalar, and has its own tests.
+/// `optimal` takes a second per scalar, and `glv` and `eisenstein` need a curve. They have their own tests.
 fn defaults() -> impl Iterator<Item = &'static str> {
     METHODS
         .iter()
         .map(|info| info.name)
-        .filter(|&name| name != "auto" && name != "optimal")
+        .filter(|&name| !["auto", "optimal", "glv", "eisenstein"].contains(&name))
 }
 
 /// Every listed method, and the ends of each parameter's range.

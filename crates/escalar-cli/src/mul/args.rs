@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use escalar::chain::StoredChain;
-use escalar::{Coordinates, Curve, Method, Multiplier, Order};
+use escalar::{Coordinates, Curve, Integer, Method, Multiplier, Order};
+use escalar_chain::internal::{Recoder, magnitude, recoder};
 
 #[derive(Args)]
 pub struct Mul {
@@ -32,9 +33,12 @@ pub struct Mul {
     /// CSV, TSV or JSON Lines with the columns scalar and point; optionally curve and id
     #[arg(long, value_name = "FILE", conflicts_with_all = ["points", "terms"])]
     pub batch: Option<PathBuf>,
+    /// Add up the products of the rows of such a file, and print the one point
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["points", "batch", "terms", "chain", "count"])]
+    pub sum: Option<PathBuf>,
     /// K [P [L Q ...]]. An integer is decimal, 0x hex or an expression. A point is G (the default),
     /// O, x,y (s,c,d on a Jacobi intersection), hex or a key file
-    #[arg(required_unless_present_any = ["batch", "chain"], value_name = "TERMS")]
+    #[arg(required_unless_present_any = ["batch", "chain", "sum"], value_name = "TERMS")]
     pub terms: Vec<String>,
 }
 
@@ -57,13 +61,23 @@ impl Mul {
 }
 
 impl Settings {
-    /// An error if the coordinates do not suit the curve.
+    /// An error if the coordinates, or a method that splits scalars, do not suit the curve.
     pub fn multiplier(&self, curve: &Curve) -> Result<Multiplier, escalar::Error> {
-        let mut multiplier = Multiplier::new(curve).order(self.order);
-        if let Some(coordinates) = self.coordinates {
-            multiplier = multiplier.coordinates(coordinates);
-            multiplier.mul_each_vartime(&[])?;
+        let multiplier = Multiplier::new(curve).order(self.order);
+        let mut multiplier =
+            (self.coordinates.into_iter()).fold(multiplier, Multiplier::coordinates);
+        if let Some(Recoder::Split(_)) = recoder(&self.method) {
+            multiplier = multiplier.method(self.method.clone());
         }
+        multiplier.mul_each_vartime(&[])?;
         Ok(multiplier.method(self.method.clone()))
+    }
+
+    /// An error if the method cannot take k alone.
+    pub fn check(&self, k: &Integer) -> Result<(), escalar_chain::Error> {
+        match recoder(&self.method) {
+            None | Some(Recoder::Split(_)) => Ok(()),
+            Some(recoder) => recoder.check(&[magnitude(k)]),
+        }
     }
 }

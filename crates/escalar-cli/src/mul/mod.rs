@@ -2,6 +2,8 @@
 
 mod args;
 mod batch;
+pub mod cells;
+mod sum;
 
 use std::fmt::{self, Write};
 use std::path::Path;
@@ -25,7 +27,8 @@ pub fn run(args: &Mul, common: &Common, out: &mut Output) -> Result<Status> {
         texts
             .chain(args.chain.as_deref())
             .chain(args.points.as_deref())
-            .chain(args.batch.as_deref()),
+            .chain(args.batch.as_deref())
+            .chain(args.sum.as_deref()),
     )?;
     let curve = args
         .curve
@@ -47,6 +50,9 @@ pub fn run(args: &Mul, common: &Common, out: &mut Output) -> Result<Status> {
         return batch::run(path, Some(k), curve, settings, common, out);
     }
     let curve = curve.context("give --curve")?;
+    if let Some(path) = &args.sum {
+        return print(&sum::run(path, curve, settings, common, out)?, out);
+    }
     let terms = match stored {
         Some(scalars) => stored_terms(&curve, scalars, &args.terms)?,
         None => terms(&curve, &args.terms)?,
@@ -102,10 +108,7 @@ fn one(
     let terms: Vec<_> = terms.iter().map(|(k, point)| (k, point)).collect();
     let multiplier = settings.multiplier(curve)?;
     if !count {
-        let sum = multiplier.sum_vartime(&terms)?;
-        explain(&sum);
-        out.result(to_json(&sum), Readable(&sum))?;
-        return Ok(Status::Success);
+        return print(&multiplier.sum_vartime(&terms)?, out);
     }
     let (sum, counts) = multiplier.count_vartime(&terms)?;
     explain(&sum);
@@ -119,6 +122,12 @@ fn one(
     json["field"] = json!({"M": m, "S": s, "I": i, "D": d});
     write!(text, "\nfield operations: {m} M + {s} S + {i} I + {d} D")?;
     out.result(json, text)?;
+    Ok(Status::Success)
+}
+
+fn print(sum: &Point, out: &mut Output) -> Result<Status> {
+    explain(sum);
+    out.result(to_json(sum), Readable(sum))?;
     Ok(Status::Success)
 }
 

@@ -73,7 +73,7 @@ impl Curves {
     }
 
     /// The curve that the row or the flag gives, if any. It fails if the row cannot be read at all.
-    fn of(&self, row: &Row<'_>) -> Result<Option<Curve>> {
+    pub fn of(&self, row: &Row<'_>) -> Result<Option<Curve>> {
         let own = cell(row)?.map(|text| self.parse(text));
         fill("curve", own.transpose()?, self.flag.clone())
     }

@@ -24,7 +24,7 @@ pub trait Job: Send + Sync + 'static {
 
     fn worker(&self, threads: usize) -> Self::Worker;
 
-    /// Appends one line for each row.
+    /// Appends what to print for these rows: usually a line for each.
     fn run(
         &self,
         worker: &mut Self::Worker,

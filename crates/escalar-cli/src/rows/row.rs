@@ -262,6 +262,14 @@ impl<'a> Row<'a> {
         self.bytes(Column::Id).map(decode_id)
     }
 
+    /// Its number, and any `id`.
+    pub fn place(&self) -> impl Display {
+        std::fmt::from_fn(|f| match self.id().filter(|id| !id.is_empty()) {
+            Some(id) => write!(f, "row {} ({})", self.number, printable(&id)),
+            None => write!(f, "row {}", self.number),
+        })
+    }
+
     /// Appends the row's line: its number and `id`, then the `fields` in JSON, or else `readable`.
     pub fn write_result<'f>(
         &self,
@@ -270,15 +278,11 @@ impl<'a> Row<'a> {
         fields: impl IntoIterator<Item = (&'f str, Field<'f>)>,
         readable: impl Display,
     ) -> io::Result<()> {
-        let id = self.id();
         if !json {
-            return match id.filter(|id| !id.is_empty()) {
-                Some(id) => writeln!(out, "row {} ({}): {readable}", self.number, printable(&id)),
-                None => writeln!(out, "row {}: {readable}", self.number),
-            };
+            return writeln!(out, "{}: {readable}", self.place());
         }
         write!(out, "{{\"row\":{},\"id\":", self.number)?;
-        serde_json::to_writer(&mut *out, &id)?;
+        serde_json::to_writer(&mut *out, &self.id())?;
         for (name, value) in fields {
             [",\"", name, "\":"]
                 .iter()

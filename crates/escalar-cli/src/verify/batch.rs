@@ -13,7 +13,7 @@ use super::claim::{Claim, Key, Signed, judge, row_key, signed_column, verifier};
 use super::verdict::Tally;
 use crate::args::Common;
 use crate::output::{Output, Status};
-use crate::rows::{Batch, Column, Curves, Field, Job, Row, Schema, fill};
+use crate::rows::{Batch, Column, Curves, Job, Row, Schema, fill};
 
 /// The flags, which fill a row's blanks.
 struct Flags {
@@ -56,7 +56,7 @@ pub(super) fn run(
         },
         json: common.json,
     };
-    Ok(batch.run(flags, common.threads(), out)?.finish())
+    Ok(batch.run(flags, common.threads(), out)?.finish("signature"))
 }
 
 impl Job for Flags {
@@ -82,13 +82,7 @@ impl Job for Flags {
             let claims: Vec<_> = rows.iter().map(claim).collect();
             for (row, verdict) in rows.iter().zip(judge(verifier, &claims, self.policy.low_s)) {
                 tally.count(&verdict);
-                let reason = verdict
-                    .reason()
-                    .map(|reason| ("reason", Field::Text(reason)));
-                let fields = [("verdict", Field::Text(verdict.name()))]
-                    .into_iter()
-                    .chain(reason);
-                row.write_result(lines, self.json, fields, &verdict)?;
+                verdict.write(row, self.json, lines)?;
             }
             Ok(())
         })?;

@@ -111,7 +111,7 @@ pub(super) fn run(paths: &[PathBuf], policy: &Policy, out: &mut Output) -> Resul
         out.result(json, format_args!("{}: {verdict}", printable(&place)))?;
     }
     out.flush()?;
-    Ok(tally.finish())
+    Ok(tally.finish("signature"))
 }
 
 fn judge(

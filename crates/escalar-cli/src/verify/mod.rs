@@ -17,7 +17,7 @@ use escalar::{Backend, Curve};
 use args::SignatureFormat;
 pub use args::Verify;
 use claim::{Claim, DEFAULT_HASH, Key, Signed};
-pub use verdict::Verdict;
+pub use verdict::{Tally, Verdict};
 
 use crate::args::Common;
 use crate::files;

@@ -8,11 +8,12 @@ use escalar::ecdsa::Signature;
 use serde_json::{Value, json};
 
 use crate::output::{Status, note, printable};
+use crate::rows::{Field, Row};
 
 /// Each but `Valid` has its reason.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
-    /// The signature holds.
+    /// The signature holds, or the point is a member.
     Valid,
     /// It is well formed, and wrong.
     Invalid(String),
@@ -69,6 +70,20 @@ impl Verdict {
         }
     }
 
+    /// Appends the row's line.
+    pub(crate) fn write(
+        &self,
+        row: &Row<'_>,
+        json: bool,
+        lines: &mut Vec<u8>,
+    ) -> std::io::Result<()> {
+        let reason = self.reason().map(|reason| ("reason", Field::Text(reason)));
+        let fields = [("verdict", Field::Text(self.name()))]
+            .into_iter()
+            .chain(reason);
+        row.write_result(lines, json, fields, self)
+    }
+
     pub(crate) fn to_json(&self) -> Value {
         match self.reason() {
             Some(reason) => json!({"verdict": self.name(), "reason": reason}),
@@ -101,7 +116,7 @@ impl Tally {
     }
 
     /// Prints the summary and gives the exit status.
-    pub fn finish(&self) -> Status {
+    pub fn finish(&self, item: &str) -> Status {
         let [valid, invalid, errors, skipped] = self.0;
         let skipped = if skipped > 0 {
             format!(", {skipped} skipped")
@@ -114,7 +129,7 @@ impl Tally {
         ));
         match (valid, invalid, errors) {
             (0, 0, 0) => {
-                note("error: no signature was checked");
+                note(format_args!("error: no {item} was checked"));
                 Status::BadInput
             }
             (_, 0, 0) => Status::Success,

@@ -16,5 +16,6 @@ mod shapes;
 mod signatures;
 mod stored;
 mod streams;
+mod subgroup;
 mod support;
 mod usage;

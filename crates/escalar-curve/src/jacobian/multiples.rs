@@ -67,7 +67,7 @@ impl<F: Field> Jacobian<F> {
 
     /// 2p, and p again on the same Z, for M + 5S (Longa and Miri). `w` is aZ⁴, and the results have
     /// Z = 1 in place of p's.
-    pub(super) fn double_co_z(
+    pub(crate) fn double_co_z(
         &self,
         p: &Affine<F::Elem>,
         w: &F::Elem,
@@ -119,10 +119,8 @@ impl<F: Field> Jacobian<F> {
             return f.enter(
                 #[inline(always)]
                 move || {
-                    let (u, v) = three_isogeny(f, &p.x, &p.y);
-                    let zx = f.mul(&p.z, &p.x);
-                    (p.x, p.y) = three_isogeny(f, &u, &v);
-                    p.z = f.normalize(&f.triple(&f.mul_loose(&zx, &u)));
+                    p.z = f.normalize(&three_isogeny(f, p, false));
+                    p.z = f.normalize(&f.triple(&three_isogeny(f, p, false)));
                 },
             );
         }
@@ -149,6 +147,25 @@ impl<F: Field> Jacobian<F> {
                 let factor = f.mul_sub_mul(&u4, &rest, &e, &ee);
                 p.x = f.mul_sub_mul(&p.x, &ee, &s, &u4);
                 p.y = f.mul(&p.y, &factor);
+            },
+        );
+    }
+
+    /// Applies θ = √−3 `count` times on a curve with a = 0, for 3M + 2S each. Sums have at most 9 terms.
+    ///
+    /// θ is the 3-isogeny with Z times s, a square root of −3. One step leaves Z owing s, and the next
+    /// pays s²: (X, Y, −3Z) is the point (X, −Y, 3Z). `owes` says which is the first.
+    #[inline]
+    pub(crate) fn theta(&self, p: &mut Point<F::Elem>, count: u32, mut owes: bool) {
+        let f = &self.f;
+        f.enter(
+            #[inline(always)]
+            move || {
+                for _ in 0..count {
+                    let z = three_isogeny(f, p, owes);
+                    p.z = f.normalize(&if owes { f.triple(&z) } else { z });
+                    owes = !owes;
+                }
             },
         );
     }
@@ -181,12 +198,21 @@ fn tangent_x<F: Field>(f: &F, p: &mut Point<F::Elem>, l: &F::Elem, t: &F::Elem) 
     f.normalize(&f.sub(t, &x))
 }
 
-/// (4y² − 3x³, y(9x³ − 8y²)).
+/// Sets (X, Y) to (4Y² − 3X³, ±Y(9X³ − 8Y²)), and returns the loose XZ. That product hides the wait for
+/// the sums.
 #[inline(always)]
-fn three_isogeny<F: Field>(f: &F, x: &F::Elem, y: &F::Elem) -> (F::Elem, F::Elem) {
-    let (xx, yy) = (f.sqr(x), f.sqr_loose(y));
-    let cube = f.mul_loose(x, &xx);
+fn three_isogeny<F: Field>(f: &F, p: &mut Point<F::Elem>, negate: bool) -> F::Elem {
+    let (xx, yy) = (f.sqr(&p.x), f.sqr_loose(&p.y));
+    let cube = f.mul_loose(&p.x, &xx);
+    let z = f.mul_loose(&p.z, &p.x);
     let d = f.double(&f.double(&f.normalize(&f.sub(&yy, &cube))));
-    let factor = f.normalize(&f.sub(&cube, &f.double(&d)));
-    (f.normalize(&f.add(&cube, &d)), f.mul(y, &factor))
+    let twice = f.double(&d);
+    let factor = if negate {
+        f.sub(&twice, &cube)
+    } else {
+        f.sub(&cube, &twice)
+    };
+    p.x = f.normalize(&f.add(&cube, &d));
+    p.y = f.mul(&p.y, &f.normalize(&factor));
+    z
 }

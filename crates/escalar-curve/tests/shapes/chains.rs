@@ -38,8 +38,10 @@ fn recoders() -> Vec<Recoder> {
         "interleave:w=3,4",
         "mbns:bases=2,11,13",
     ];
+    // The methods that split scalars need a curve with the endomorphism, and have their own tests.
     let specs = METHODS
         .iter()
+        .filter(|info| !["glv", "eisenstein"].contains(&info.name))
         .map(|info| {
             if info.name == "optimal" {
                 "optimal:effort=0:table-size=2"

@@ -4,11 +4,12 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use escalar_chain::Integer;
-use escalar_chain::internal::{Regular, magnitude};
+use escalar_chain::internal::{Regular, Split, magnitude};
+use escalar_curve::eisenstein::radix_eight;
 use escalar_curve::regular::{LaneOps, Pieces, Schedule, Source, Stored, Strand};
 use escalar_field::Lanes;
 
-use super::{Engine, shared_chain};
+use super::{Engine, share_of, shared_chain};
 use crate::job::{Job, Outcome, Summand};
 use crate::model::answer::{answer, mark_failures};
 use crate::model::tables::{FreshTables, spaced_tables};
@@ -18,9 +19,6 @@ use crate::stored::{GeneratorTables, Holder};
 
 /// The sums that share an inversion. Their tables fit the second-level cache.
 const GROUP: usize = 64;
-
-/// All the lanes take about as long as two single sums, and on some CPUs they must warm up first.
-pub(crate) const FEWEST: usize = 3;
 
 pub(crate) struct LaneEngine<M> {
     models: Models<M>,
@@ -37,12 +35,6 @@ impl<M: Model<Ops: LaneOps>> LaneEngine<M> {
             shortcuts,
             generator: GeneratorTables::default(),
         }
-    }
-
-    /// How many of this many inputs to take: all but those too few to be worth their lanes.
-    fn share_of(count: usize) -> usize {
-        let spare = count % M::Field::LANES;
-        count - if spare < FEWEST { spare } else { 0 }
     }
 
     /// The stored table of a summand of `sum`; `None` if it has none, or its order is too small.
@@ -71,16 +63,32 @@ impl<M: Model<Ops: LaneOps>> LaneEngine<M> {
             stored.push((magnitude(summand.k), self.stored(summand, first)?));
         }
         let stored_each = stored.len() / job.sums();
-        let parts = self
-            .shortcuts
-            .parts(job.summands, &|i| job.summands[i].is_fresh());
-        let own_each = if parts.points.is_empty() {
-            0
-        } else {
-            parts.each
-        };
-        let layout = Pieces::new(Regular::cheapest(parts.bits(), own_each as u32), 1);
-        let tables = FreshTables::new(model, &parts.points, &layout.table(), parts.each);
+        let parts = self.shortcuts.parts(job, &|i| job.summands[i].is_fresh());
+        let mut radix_eight_digits = Vec::new();
+        let (own_each, layout, tables) =
+            if parts.method == Some(Split::Eisenstein) && !parts.points.is_empty() {
+                let digits = |row| radix_eight([0, 1].map(|part| parts.scalar(row, part)));
+                radix_eight_digits.extend((0..job.sums()).map(digits));
+                let len = radix_eight_digits.iter().map(Vec::len).max()?;
+                let form = Regular::new(3 * len as u64, 3);
+                (
+                    1,
+                    Pieces::new(form, 1),
+                    FreshTables::for_radix_eight(model, &parts.points),
+                )
+            } else {
+                let each = if parts.points.is_empty() {
+                    0
+                } else {
+                    parts.each
+                };
+                let layout = Pieces::new(Regular::cheapest(parts.bits(), each as u32), 1);
+                (
+                    each,
+                    layout,
+                    FreshTables::new(model, &parts.points, &layout.table(), parts.each),
+                )
+            };
 
         let layouts = stored[..stored_each].iter().map(|(_, table)| table.layout);
         let schedule = Schedule::new(layouts.chain((0..own_each).map(|_| layout)).collect());
@@ -92,14 +100,17 @@ impl<M: Model<Ops: LaneOps>> LaneEngine<M> {
             strands.clear();
             for i in 0..stored_each {
                 let own = rows.map(|row| stored[row * stored_each + i]);
-                let (scalars, source) =
-                    (own.map(|own| own.0), Source::Stored(own.map(|own| own.1)));
-                strands.push(Strand { scalars, source });
+                strands.push(Strand::Odd(
+                    own.map(|own| own.0),
+                    Source::Stored(own.map(|own| own.1)),
+                ));
             }
             for part in 0..own_each {
-                let scalars = rows.map(|row| parts.scalar(row, part));
-                let source = Source::Own(tables.get(vector, part).points);
-                strands.push(Strand { scalars, source });
+                let table = tables.get(vector, part).points;
+                strands.push(match &radix_eight_digits[..] {
+                    [] => Strand::Odd(rows.map(|row| parts.scalar(row, part)), Source::Own(table)),
+                    digits => Strand::Eisenstein(rows.map(|row| &digits[row][..]), table),
+                });
             }
             sums.push(schedule.evaluate(ops, &strands));
         }
@@ -112,10 +123,10 @@ impl<M: Model<Ops: LaneOps>> LaneEngine<M> {
 impl<M: Model<Ops: LaneOps>> Engine for LaneEngine<M> {
     fn takes(&self, job: &Job<'_>) -> usize {
         let fresh = job.sum(0).iter().filter(|summand| summand.is_fresh());
-        match Self::share_of(job.sums()) {
+        match share_of(job.sums(), M::Field::LANES) {
             _ if fresh.count() > 1 => 0,
             // Another engine would recode the scalar again, and a named method may be a search.
-            1.. if job.route.recoder.is_some() => job.sums(),
+            1.. if !job.route.is_free() => job.sums(),
             share => share,
         }
     }
@@ -134,6 +145,8 @@ impl<M: Model<Ops: LaneOps>> Engine for LaneEngine<M> {
     }
 
     fn ys_for(&self, xs: &[&Integer]) -> Vec<Option<Integer>> {
-        self.models.given.ys_for(&xs[..Self::share_of(xs.len())])
+        self.models
+            .given
+            .ys_for(&xs[..share_of(xs.len(), M::Field::LANES)])
     }
 }

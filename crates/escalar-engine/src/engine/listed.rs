@@ -51,6 +51,10 @@ impl<F: PrimeField> ListedEngine<F> {
 }
 
 impl<F: PrimeField> Engine for ListedEngine<F> {
+    fn takes(&self, job: &Job<'_>) -> usize {
+        usize::from(job.sums() == 1)
+    }
+
     fn run(&self, job: &Job<'_>, out: &mut [Outcome]) -> u32 {
         out[0] = self.sum(job).map_or(Outcome::Redo, Outcome::Point);
         0

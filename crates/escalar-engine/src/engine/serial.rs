@@ -3,9 +3,10 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use escalar_chain::internal::{Arity, Magnitude, Recoder, Row, Table, interleave, magnitude};
-use escalar_chain::{Chain, Integer, Order};
-use escalar_curve::{Tables, evaluate, sum};
+use escalar_chain::internal::{Arity, Recoder, Table, magnitude};
+use escalar_chain::{Integer, Order};
+use escalar_curve::interleaved::{Nafs, Spacing};
+use escalar_curve::{Tables, sum};
 use escalar_field::PrimeField;
 use smallvec::SmallVec;
 
@@ -30,8 +31,7 @@ pub(crate) struct SerialEngine<M> {
 /// Odd multiples of P, 2^span·P, 2^(2·span)·P, …, so that a scalar needs only `span` doublings.
 struct FixedBase<A> {
     tables: Tables<A>,
-    /// How to recode a scalar for them.
-    row: Row<'static>,
+    spacing: Spacing,
 }
 
 impl<M: Model<Field: PrimeField>> SerialEngine<M> {
@@ -44,7 +44,7 @@ impl<M: Model<Field: PrimeField>> SerialEngine<M> {
     }
 
     /// Runs one sum, or a group by `auto`, and returns the repairs.
-    pub(crate) fn run_group(&self, job: &Job<'_>, out: &mut [Outcome]) -> u32 {
+    fn run_group(&self, job: &Job<'_>, out: &mut [Outcome]) -> u32 {
         let mut sums = Few::new();
         let repairs = match job.route.is_free() {
             true => self.by_auto(job, &mut sums),
@@ -85,7 +85,7 @@ impl<M: Model<Field: PrimeField>> SerialEngine<M> {
         for summand in job.summands {
             stored.push(self.stored(summand, job.sum(0)));
         }
-        let parts = self.shortcuts.parts(job.summands, &|i| stored[i].is_none());
+        let parts = self.shortcuts.parts(job, &|i| stored[i].is_none());
         let Some(width) = self.shortcuts.naf_width(job, &parts) else {
             return self.by_recoder(job, &self.shortcuts.recoder(job), sums);
         };
@@ -96,24 +96,24 @@ impl<M: Model<Field: PrimeField>> SerialEngine<M> {
             _ => (2, build(2), 1),
         };
 
-        let (ops, mut fresh, mut chain) = (&model.ops_nearby(), 0, Chain::default());
+        let (ops, mut fresh, mut nafs) = (&model.ops_nearby(), 0, Nafs::default());
         for i in 0..job.sums() {
-            let (mut rows, mut addends) = (Few::new(), SmallVec::<[_; 16]>::new());
+            let mut addends = SmallVec::<[_; 16]>::new();
             for (summand, stored) in job.sum(i).iter().zip(&stored[i * job.per_sum..]) {
-                if let Some(FixedBase { tables, row }) = stored {
-                    let k = magnitude(summand.k);
-                    rows.push(Row { k, ..*row });
-                    tables.addends().for_each(|table| addends.push(table));
+                if let Some(FixedBase { tables, spacing }) = stored {
+                    nafs.push(magnitude(summand.k), *spacing);
+                    tables
+                        .addends()
+                        .for_each(|table| addends.push(table.points));
                     continue;
                 }
                 for part in 0..parts.each {
-                    rows.push(Row::whole(parts.scalar(fresh, part), width));
-                    addends.push(tables.get(fresh, part));
+                    nafs.push(parts.scalar(fresh, part), Spacing::whole(width));
+                    addends.push(tables.get(fresh, part).points);
                 }
                 fresh += 1;
             }
-            interleave(&rows, &mut chain);
-            let total = evaluate(ops, &chain, &addends);
+            let total = nafs.evaluate(ops, &addends);
             sums.push(total.point);
             repairs += total.repairs;
         }
@@ -130,17 +130,16 @@ impl<M: Model<Field: PrimeField>> SerialEngine<M> {
             self.shortcuts
                 .stored(&self.generator, Holder::Serial, summand, sum)?;
         slot.get(|| {
-            let (k, pieces, width) = (Magnitude::of(&[]), size.pieces, size.index_bits + 2);
+            let (pieces, width) = (size.pieces, size.index_bits + 2);
             let (span, plan) = ((bits as u32).div_ceil(pieces), Table::for_width(width));
             let tables =
                 spaced_tables(&self.models.fast, summand.point.xy()?, pieces, span, &plan)?;
-            let row = Row {
-                k,
+            let spacing = Spacing {
                 width,
                 pieces,
                 span,
             };
-            Some(FixedBase { tables, row })
+            Some(FixedBase { tables, spacing })
         })
     }
 }

@@ -1,18 +1,17 @@
-//! One scalar, many points: a chain is chosen once, and drives every lane.
+//! One whole scalar, many points: a chain is chosen once, and drives every lane.
 
 use alloc::vec::Vec;
 
-use escalar_chain::internal::{Recoder, Table, Workload, recoder};
+use escalar_chain::internal::{Recoder, Table, Workload, magnitude, recoder};
 use escalar_chain::{Chain, Method};
 use escalar_curve::evaluate;
 use escalar_curve::form::Form;
 use escalar_field::Lanes;
 
-use crate::job::{Few, Job, Outcome, Summand};
+use crate::job::{Job, Outcome, Summand};
 use crate::model::Model;
 use crate::model::answer::{answer, mark_failures, unload};
 use crate::model::tables::FreshTables;
-use crate::place::Xy;
 use crate::shortcuts::Shortcuts;
 
 /// The elements that share an inversion. An affine step has one, so it needs many.
@@ -24,7 +23,6 @@ const BLOCK_SLOTS: usize = 4096;
 /// Many points pay for trying each of these on the scalar.
 const CANDIDATES: &str = "naf binary wnaf:w=3 wnaf:w=4 wnaf:w=5 wnaf:w=6 \
                           hbtf:w=6 hbtf:w=12 hbtf:w=18 hbtf:w=24 hbtf:w=36 hbtf:w=48";
-const CANDIDATES_FOR_HALVES: &str = "interleave:w=3 interleave:w=4 interleave:w=5";
 const POINTS_TO_COMPARE: usize = 64;
 
 /// Times on a Weierstrass curve in tenths of a multiplication, additions included.
@@ -39,8 +37,7 @@ const AFFINE_IN_LANES: [u64; 3] = [88, 166, 78];
 
 struct SharedChain {
     chain: Chain,
-    /// The same for each part of the scalar.
-    tables: Vec<Table>,
+    table: Table,
     /// How many elements run together.
     block: usize,
     is_affine: bool,
@@ -57,11 +54,7 @@ impl SharedChain {
         let reduced = shortcuts.reduced(&first);
         let k = reduced.as_ref().unwrap_or(first.k);
         let summands = [Summand { k, ..first }];
-        let (alone, parts) = (
-            Job::new(&summands, 1, job.route),
-            shortcuts.parts(&summands, &|_| true),
-        );
-        let scalars: Few<_> = (0..parts.each).map(|part| parts.scalar(0, part)).collect();
+        let alone = Job::new(&summands, 1, job.route);
 
         let elements = job.sums().div_ceil(lanes);
         let is_weierstrass = parameters.form == Form::Weierstrass;
@@ -73,15 +66,13 @@ impl SharedChain {
         let affine = if lanes > 1 { AFFINE_IN_LANES } else { AFFINE };
         let plan = |recoder: &Recoder| {
             let mut chain = Chain::default();
-            let tables = recoder.prepare(&scalars, &mut chain);
+            let mut tables = recoder.prepare(&[magnitude(k)], &mut chain);
             let [doublings, triplings, additions] = chain.operations(&tables);
             let steps = |[double, triple, add]: [u64; 3]| {
                 doublings * double + triplings * triple + additions * add
             };
             let even_blocks = |most: usize| {
-                let most = most
-                    .min(BLOCK_SLOTS / (parts.each * tables[0].slots()))
-                    .max(1);
+                let most = most.min(BLOCK_SLOTS / tables[0].slots()).max(1);
                 elements.div_ceil(elements.div_ceil(most))
             };
             let in_affine =
@@ -96,24 +87,16 @@ impl SharedChain {
                 cost: in_affine.min(steps(projective))
                     + (tables[0].slots() as u64 - 1) * TABLE_POINT,
                 chain,
-                tables,
+                table: tables.swap_remove(0),
                 is_affine,
             }
         };
 
-        let usual = match shortcuts.naf_width(&alone, &parts).filter(|_| is_free) {
-            Some(width) => plan(&Recoder::Interleave([width][..].into())),
-            None => plan(&shortcuts.recoder(&alone)),
-        };
+        let usual = plan(&shortcuts.recoder(&alone));
         if !is_free || !is_weierstrass || job.sums() < POINTS_TO_COMPARE || k.bits() > 4096 {
             return usual;
         }
-        let candidates = if parts.each == 1 {
-            CANDIDATES
-        } else {
-            CANDIDATES_FOR_HALVES
-        };
-        let others = candidates.split(' ').map(|spec| {
+        let others = CANDIDATES.split(' ').map(|spec| {
             let method: Option<Method> = spec.parse().ok();
             plan(
                 method
@@ -132,29 +115,23 @@ impl SharedChain {
 pub(super) fn run<M: Model>(model: &M, shortcuts: &Shortcuts, job: &Job<'_>, out: &mut [Outcome]) {
     let (lanes, parameters) = (M::Field::LANES, &shortcuts.parameters);
     let shared = SharedChain::new(shortcuts, job, lanes);
-    let (ops, chain, each) = (&model.ops_nearby(), &shared.chain, shared.tables.len());
+    let (ops, chain) = (&model.ops_nearby(), &shared.chain);
     for (job, out) in job.in_parts(out, shared.block * lanes) {
-        let tables = FreshTables::new(model, &points(&job), &shared.tables[0], each);
-        let mut addends = Vec::with_capacity(each * tables.failed.len());
-        for element in 0..tables.failed.len() {
-            (0..each).for_each(|part| addends.push(tables.get(element, part)));
-        }
+        let tables = FreshTables::new(model, &job.points(), &shared.table, 1);
+        let addends: Vec<_> = (0..tables.failed.len())
+            .map(|element| tables.get(element, 0))
+            .collect();
         if shared.is_affine
-            && let Some(sums) = model.evaluate_in_affine(chain, &addends, each)
+            && let Some(sums) = model.evaluate_in_affine(chain, &addends)
         {
-            unload(model.field(), parameters, job.ask, &sums, out);
+            unload(model.field(), parameters, &sums, out);
         } else {
             let mut sums = Vec::with_capacity(tables.failed.len());
-            for addends in addends.chunks(each) {
+            for addends in addends.chunks(1) {
                 sums.push(evaluate(ops, chain, addends).point);
             }
             answer(model, parameters, job.ask, &sums, out);
         }
         mark_failures(&tables.failed, lanes, out);
     }
-}
-
-fn points<'a>(job: &Job<'a>) -> Vec<&'a Xy> {
-    let points = job.summands.iter();
-    points.filter_map(|summand| summand.point.xy()).collect()
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use escalar_chain::Integer;
-use escalar_chain::internal::magnitude;
+use escalar_chain::internal::{from_words, magnitude};
 use escalar_curve::affine_batch::Sums;
 use escalar_curve::jacobian::Affine;
 use escalar_field::words::{add_assign, padded};
@@ -25,14 +25,48 @@ pub(crate) fn answer<M: Model>(
 ) {
     // Where few x are congruent to a value, trying each is cheaper than dividing.
     let order = parameters.order.as_ref();
-    let (Ask::XModN(values), Some(n)) =
-        (ask, order.filter(|n| parameters.p.bits() <= n.bits() + 3))
-    else {
-        return unload(model.field(), parameters, ask, &to_affine(model, sums), out);
-    };
+    match (ask, order.filter(|n| parameters.p.bits() <= n.bits() + 3)) {
+        (Ask::XModN(values), Some(n)) => compare_xs(model, [&parameters.p, n], values, sums, out),
+        (Ask::IsIdentity, _) => {
+            for (sum, out) in sums.iter().zip(out.chunks_mut(M::Field::LANES)) {
+                let [x, _, z] = model.leave(sum);
+                let infinite = model.field().zeros(&z);
+                write_verdicts(infinite, failures(model.field(), &x, infinite), out);
+            }
+        }
+        // One point needs none of the lists, which take a twentieth of a multiple of G.
+        _ if const { M::Field::LANES == 1 } && sums.len() == 1 => {
+            out[0] = Outcome::Point(
+                only_point(model, &sums[0]).map_or(Place::Identity, |xy| parameters.place(xy)),
+            );
+        }
+        _ => unload(model.field(), parameters, &to_affine(model, sums), out),
+    }
+}
+
+fn only_point<M: Model>(model: &M, sum: &Sum<M>) -> Option<Xy> {
+    let (f, [x, y, z]) = (model.field(), model.leave(sum));
+    let [for_x, for_y] = (f.zeros(&z) == 0).then(|| model.powers(&f.invert_lanes(&z)))?;
+    let mut xy = Xy::new(Integer::default(), Integer::default());
+    for (value, element) in [
+        (&mut xy.x, f.mul_cold(&x, &for_x)),
+        (&mut xy.y, f.mul_cold(&y, &for_y)),
+    ] {
+        f.store(&element, |_, words| *value = from_words(words));
+    }
+    Some(xy)
+}
+
+fn compare_xs<M: Model>(
+    model: &M,
+    [p, n]: [&Integer; 2],
+    values: &[&Integer],
+    sums: &[Sum<M>],
+    out: &mut [Outcome],
+) {
     let f = model.field();
     let words = |value: &Integer| padded::<MAX_WORDS>(magnitude(value).words);
-    let (p, n) = (words(&parameters.p), words(n));
+    let (p, n) = (words(p), words(n));
     let lanes = values
         .chunks(M::Field::LANES)
         .zip(out.chunks_mut(M::Field::LANES));
@@ -58,10 +92,17 @@ pub(crate) fn answer<M: Model>(
             holds |= open & f.equal(&f.mul_cold(&tried, &divisor), &x);
             candidates.iter_mut().for_each(|x| _ = add_assign(x, &n));
         }
-        for (lane, outcome) in out.iter_mut().enumerate() {
-            *outcome = Outcome::Holds(has(holds & !infinite, lane));
-        }
-        mark_failures(&[failures(f, &x, infinite)], M::Field::LANES, out);
+        write_verdicts(holds & !infinite, failures(f, &x, infinite), out);
+    }
+}
+
+fn write_verdicts(holds: Mask, failed: Mask, out: &mut [Outcome]) {
+    for (lane, outcome) in out.iter_mut().enumerate() {
+        *outcome = if has(failed, lane) {
+            Outcome::Redo
+        } else {
+            Outcome::Holds(has(holds, lane))
+        };
     }
 }
 
@@ -76,7 +117,7 @@ fn failures<F: Lanes>(f: &F, x: &F::Elem, infinite: Mask) -> Mask {
 
 /// The sums on the given curve, with one inversion for all.
 #[inline(never)]
-pub(super) fn to_affine<M: Model>(model: &M, sums: &[Sum<M>]) -> Sums<Elem<M>> {
+pub(crate) fn to_affine<M: Model>(model: &M, sums: &[Sum<M>]) -> Sums<Elem<M>> {
     let f = model.field();
     let (mut points, mut inverses) = (Vec::with_capacity(sums.len()), Few::new());
     let (mut identity, mut failed) = (Vec::new(), Vec::new());
@@ -102,12 +143,11 @@ pub(super) fn to_affine<M: Model>(model: &M, sums: &[Sum<M>]) -> Sums<Elem<M>> {
     }
 }
 
-/// [`answer`] for affine sums.
+/// Gives the points of affine sums.
 #[inline(never)]
 pub(crate) fn unload<F: Lanes>(
     f: &F,
     parameters: &Parameters,
-    ask: Ask<'_>,
     sums: &Sums<F::Elem>,
     out: &mut [Outcome],
 ) {
@@ -119,9 +159,6 @@ pub(crate) fn unload<F: Lanes>(
             sums.identity[i],
             out,
         );
-    }
-    if let Ask::XModN(values) = ask {
-        compare_points(parameters, values, out);
     }
     mark_failures(&sums.failed, F::LANES, out);
 }
@@ -137,13 +174,6 @@ fn write_points(
             true => Place::Identity,
             false => parameters.place(Xy::new(x, y)),
         });
-    }
-}
-
-fn compare_points(parameters: &Parameters, values: &[&Integer], out: &mut [Outcome]) {
-    for (outcome, value) in out.iter_mut().zip(values) {
-        let holds = matches!(outcome, Outcome::Point(Place::Affine(xy)) if parameters.is_congruent(&xy.x, value));
-        *outcome = Outcome::Holds(holds);
     }
 }
 

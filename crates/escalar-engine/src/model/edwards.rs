@@ -49,8 +49,4 @@ impl<F: Lanes + 'static> Model for Edwards<F> {
     ) -> (Tables<Addend<F::Elem>>, Vec<Mask>) {
         (self.0.build_tables(plans, inputs), vec![0; plans.len()])
     }
-
-    fn image(&self, _: &Addend<F::Elem>) -> Addend<F::Elem> {
-        unreachable!("only scalars on a Weierstrass curve are split")
-    }
 }

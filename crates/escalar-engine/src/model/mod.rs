@@ -64,15 +64,21 @@ pub(crate) trait Model: Sized + 'static {
     ) -> (Tables<Addend<Self>>, Vec<Mask>);
 
     /// The entry's image under the endomorphism, on a curve that has one.
-    fn image(&self, entry: &Addend<Self>) -> Addend<Self>;
+    fn image(&self, _: &Addend<Self>) -> Addend<Self> {
+        unreachable!("the curve has no endomorphism")
+    }
+
+    /// Like `build_tables`, for the digits modulo 8 on such a curve.
+    fn build_residue_tables(&self, _: &[Affine<Elem<Self>>]) -> (Tables<Addend<Self>>, Vec<Mask>) {
+        unreachable!("the curve has no endomorphism")
+    }
 
     /// Runs `chain` on many inputs with one inversion a step, if the shape has such formulas. Each input
-    /// has the next `each` tables.
+    /// has one table.
     fn evaluate_in_affine(
         &self,
         _: &Chain,
         _: &[Addends<'_, Addend<Self>>],
-        _each: usize,
     ) -> Option<Sums<Elem<Self>>> {
         None
     }

@@ -9,7 +9,7 @@ use escalar_curve::{Addends, Group, PointOps, Tables};
 use escalar_field::{Field, Lanes, Mask};
 
 use super::answer::to_affine;
-use super::{Addend, Model};
+use super::{Addend, Elem, Model};
 use crate::place::Xy;
 
 /// A table for each element, which holds a point per lane.
@@ -28,12 +28,22 @@ impl<A> FreshTables<A> {
     where
         M: Model<Ops: PointOps<Addend = A>>,
     {
-        let mut inputs = Vec::with_capacity(points.len().div_ceil(M::Field::LANES));
-        for points in points.chunks(M::Field::LANES) {
-            inputs.push(model.load(points));
-        }
+        let inputs = load_all(model, points);
         let (own, failed) = model.build_tables(&vec![plan.clone(); inputs.len()], &inputs);
         let images = (parts > 1).then(|| own.map(|entry| model.image(entry)));
+        Self {
+            own,
+            images,
+            failed,
+        }
+    }
+
+    /// For the regular Eisenstein form.
+    pub(crate) fn for_radix_eight<M>(model: &M, points: &[&Xy]) -> Self
+    where
+        M: Model<Ops: PointOps<Addend = A>>,
+    {
+        let ((own, failed), images) = (model.build_residue_tables(&load_all(model, points)), None);
         Self {
             own,
             images,
@@ -45,6 +55,14 @@ impl<A> FreshTables<A> {
         let images = self.images.as_ref().filter(|_| part > 0);
         images.unwrap_or(&self.own).get(element)
     }
+}
+
+fn load_all<M: Model>(model: &M, points: &[&Xy]) -> Vec<Affine<Elem<M>>> {
+    let mut inputs = Vec::with_capacity(points.len().div_ceil(M::Field::LANES));
+    for points in points.chunks(M::Field::LANES) {
+        inputs.push(model.load(points));
+    }
+    inputs
 }
 
 /// The tables of P, 2^span·P, 2^(2·span)·P, …, a piece per lane. `None` if P's order is too small.

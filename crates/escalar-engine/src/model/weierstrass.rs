@@ -6,9 +6,10 @@ use alloc::vec::Vec;
 use escalar_chain::internal::Table;
 use escalar_chain::{Chain, Integer};
 use escalar_curve::affine_batch::{Sums, evaluate_all};
+use escalar_curve::eisenstein::{Digits, Omega};
 use escalar_curve::jacobian::{Affine, CoefficientA, Jacobian, Point};
 use escalar_curve::{Addends, Tables};
-use escalar_field::{Lanes, Mask, SquareRoots};
+use escalar_field::{Lanes, Mask, SquareRoots, invert_all};
 use once_cell::race::OnceBox;
 
 use super::{Model, element, integers};
@@ -19,7 +20,8 @@ pub(crate) struct Weierstrass<F: Lanes> {
     ops: Jacobian<F>,
     /// u, then u² and u³, if it computes on the curve of the points (u²x, u³y), where a = −3.
     isomorphism: Option<(F::Elem, [F::Elem; 2])>,
-    beta: F::Elem,
+    /// Meaningless on a curve without the endomorphism.
+    pub omega: Omega<F::Elem>,
     /// a and b, as given.
     coefficients: [F::Elem; 2],
     roots: OnceBox<SquareRoots<F::Elem>>,
@@ -47,7 +49,11 @@ impl<F: Lanes + 'static> Model for Weierstrass<F> {
     fn new(f: F, shortcuts: &Shortcuts, is_free: bool) -> Self {
         let constant = |value: &Integer| element(&f, &|_| value);
         let coefficients = [&shortcuts.parameters.a, &shortcuts.parameters.b].map(constant);
-        let beta = shortcuts.beta().map_or(f.one(), constant);
+        let beta = shortcuts
+            .endomorphism
+            .as_ref()
+            .map(|maps| constant(&maps.beta));
+        let omega = Omega::new(&f, beta.unwrap_or(f.one()));
         let u = shortcuts
             .isomorphism
             .as_ref()
@@ -60,7 +66,7 @@ impl<F: Lanes + 'static> Model for Weierstrass<F> {
         Self {
             isomorphism: u.map(|u| (u, ops.square_and_cube(&u))),
             ops,
-            beta,
+            omega,
             coefficients,
             roots: OnceBox::new(),
         }
@@ -99,17 +105,36 @@ impl<F: Lanes + 'static> Model for Weierstrass<F> {
     }
 
     fn image(&self, p: &Affine<F::Elem>) -> Affine<F::Elem> {
-        let x = self.ops.f.mul_cold(&p.x, &self.beta);
+        let x = self.ops.f.mul_cold(&p.x, &self.omega.beta);
         Affine { x, y: p.y }
+    }
+
+    /// They are made affine, so that stored points can be added beside them.
+    fn build_residue_tables(
+        &self,
+        inputs: &[Affine<F::Elem>],
+    ) -> (Tables<Affine<F::Elem>>, Vec<Mask>) {
+        let (ops, each) = (&self.ops, 3 * Digits::Eleven.slots());
+        let walk = |p| self.omega.walk(ops, p, Digits::Eleven);
+        let (walks, mut inverses): (Vec<_>, Vec<_>) = inputs.iter().map(walk).unzip();
+        let failed = inverses.iter().map(|z| ops.f.zeros(z)).collect();
+        invert_all(&ops.f, &mut inverses);
+        let mut points = Vec::with_capacity(each * inputs.len());
+        for (mut walk, inverse) in walks.into_iter().zip(&inverses) {
+            let powers = self.powers(inverse);
+            walk.iter_mut()
+                .for_each(|p| *p = ops.rescale(&p.x, &p.y, &powers));
+            self.omega.with_turns(&ops.f, &walk, &mut points);
+        }
+        (Tables::of_equal_size(points, each), failed)
     }
 
     fn evaluate_in_affine(
         &self,
         chain: &Chain,
         tables: &[Addends<'_, Affine<F::Elem>>],
-        each: usize,
     ) -> Option<Sums<F::Elem>> {
-        let mut sums = evaluate_all(&self.ops_nearby(), chain, tables, each);
+        let mut sums = evaluate_all(&self.ops_nearby(), chain, tables);
         if let Some((u, _)) = &self.isomorphism {
             let powers = self.powers(&self.ops.f.invert_lanes(u));
             for p in &mut sums.points {

@@ -1,14 +1,15 @@
-//! What only `auto` may do: reduce a scalar by n, split it, use stored tables, and compute where
+//! What only `auto`, `glv` and `eisenstein` may do: reduce a scalar, split it, use stored tables, and compute where
 //! a = −3. All is decided here, on plain integers, for any field.
 
-mod glv;
-mod maps;
+mod endomorphism;
+mod isomorphism;
+mod lattice;
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use escalar_chain::Integer;
-use escalar_chain::internal::{Magnitude, Recoder, from_bigint, magnitude, to_bigint};
+use escalar_chain::internal::{Magnitude, Recoder, Split, from_bigint, magnitude, to_bigint};
 use escalar_curve::systems::Kind;
 use num_integer::Integer as _;
 
@@ -17,7 +18,8 @@ use crate::job::{Few, Job, Summand, TableSource};
 use crate::parameters::Parameters;
 use crate::place::Xy;
 use crate::stored::{GeneratorTables, Holder, Slot, TableSize};
-use maps::Endomorphism;
+use endomorphism::Endomorphism;
+use lattice::Lattice;
 
 /// A shorter multiple of G is cheaper than building its table.
 const FEWEST_STORED_BITS: u64 = 33;
@@ -28,7 +30,23 @@ pub(crate) struct Shortcuts {
     choices: Choices,
     /// The u for which (x, y) ↦ (u²x, u³y) leads to a curve with a = −3, if a is not special yet.
     pub isomorphism: Option<Integer>,
-    endomorphism: Option<Endomorphism>,
+    pub endomorphism: Option<Endomorphism>,
+    /// For the chain of a subgroup check, which every engine shares.
+    pub annihilator: Slot,
+}
+
+/// How the scalars of a job are split.
+#[derive(Clone, Copy)]
+pub(crate) struct Splitting<'a> {
+    pub method: Split,
+    lattice: &'a Lattice,
+}
+
+impl Splitting<'_> {
+    /// The a and b for which \[k\]P = \[a\]P + \[b\]ωP.
+    pub(crate) fn halves(self, k: &Integer) -> [Integer; 2] {
+        self.lattice.split(k)
+    }
 }
 
 /// The summands whose tables are built for their job. Each scalar is whole, or else each is split
@@ -37,7 +55,9 @@ pub(crate) struct Parts<'a> {
     pub points: Few<&'a Xy>,
     /// The parts of each scalar: 1 or 2.
     pub each: usize,
-    scalars: Few<Integer>,
+    /// What to do with two.
+    pub method: Option<Split>,
+    scalars: Few<Cow<'a, Integer>>,
     /// The length of the longest whole scalar.
     whole_bits: u64,
 }
@@ -47,16 +67,24 @@ impl Parts<'_> {
         magnitude(&self.scalars[point * self.each + part])
     }
 
+    /// Every part, point by point.
+    pub(crate) fn scalars(&self) -> Vec<Magnitude<'_>> {
+        self.scalars.iter().map(|k| magnitude(k)).collect()
+    }
+
     /// The length of the longest part.
     pub(crate) fn bits(&self) -> u64 {
-        self.scalars.iter().map(Integer::bits).max().unwrap_or(0)
+        self.scalars.iter().map(|k| k.bits()).max().unwrap_or(0)
     }
 }
 
 impl Shortcuts {
     pub(crate) fn new(parameters: &Parameters, kind: Kind, choices: Choices) -> Self {
         let (isomorphism, endomorphism) = match kind {
-            Kind::StdJacobian => maps::find(parameters),
+            Kind::StdJacobian => (
+                isomorphism::find(parameters),
+                Endomorphism::find(parameters),
+            ),
             _ => (None, None),
         };
         Self {
@@ -64,12 +92,8 @@ impl Shortcuts {
             choices,
             isomorphism,
             endomorphism,
+            annihilator: Slot::default(),
         }
-    }
-
-    /// The β for which the image of (x, y) is (βx, y).
-    pub(crate) fn beta(&self) -> Option<&Integer> {
-        Some(&self.endomorphism.as_ref()?.beta)
     }
 
     /// Calls `run` on the job as `auto` would have it: points that must be in G's subgroup are marked
@@ -92,7 +116,10 @@ impl Shortcuts {
         }
         reduced.iter().for_each(|(i, k)| summands[*i].k = k);
 
-        let can_store = may_store && self.stored_bits().is_some();
+        // A named method runs on G alone as on any other point.
+        let can_store = may_store
+            && self.stored_bits().is_some()
+            && (job.route.recoder.is_none() || job.per_sum > 1);
         for sum in summands
             .chunks_mut(job.per_sum.max(1))
             .filter(|_| can_store)
@@ -123,43 +150,83 @@ impl Shortcuts {
         is_long.then(|| from_bigint(&to_bigint(k).mod_floor(&to_bigint(n))))
     }
 
-    /// The parts of those simplified summands whose index `is_fresh`. They are split if that is right
-    /// for all the points, and pays for the longest scalar.
-    pub(crate) fn parts<'a>(
+    /// How to split the scalars of the summands whose index `is_fresh`, if a named method asks for that
+    /// or it pays.
+    pub(crate) fn splitting(
         &self,
-        summands: &[Summand<'a>],
+        job: &Job<'_>,
         is_fresh: &dyn Fn(usize) -> bool,
-    ) -> Parts<'a> {
-        let fresh = (0..summands.len())
+    ) -> Option<Splitting<'_>> {
+        let maps = self.endomorphism.as_ref().filter(|_| job.route.is_free())?;
+        let (mut count, mut bits, mut in_subgroup) = (0, 0, true);
+        for summand in (0..job.summands.len())
             .filter(|&i| is_fresh(i))
-            .map(|i| &summands[i]);
-        let whole_bits = fresh.clone().map(|own| own.k.bits()).max().unwrap_or(0);
-        let splits = self.is_as_measured(whole_bits) && fresh.clone().all(|own| own.in_subgroup);
-        let endomorphism = self.endomorphism.as_ref().filter(|_| splits);
-        let (mut points, mut scalars) = (Few::new(), Few::new());
-        for summand in fresh {
+            .map(|i| &job.summands[i])
+        {
+            (count, bits, in_subgroup) = (
+                count + 1,
+                bits.max(summand.k.bits()),
+                in_subgroup && summand.in_subgroup,
+            );
+        }
+        let lattice = maps
+            .subgroup
+            .as_ref()
+            .filter(|_| in_subgroup)
+            .unwrap_or(&maps.whole);
+        // A bit takes a doubling, which costs what the additions of four scalars do. Halves have the
+        // norm's bits, and half its doublings.
+        let per_sum = count / job.sums() as u64;
+        let pays = self.parameters.p.bits() >= 96
+            && (2 + per_sum) * lattice.bits() < (4 + per_sum) * (bits + 2);
+        let method = job.route.split().or(pays.then_some(self.choices.halves))?;
+        Some(Splitting { method, lattice })
+    }
+
+    /// The halves of a multiple of G.
+    pub(crate) fn halves_for_generator(&self, k: &Integer) -> Option<[Integer; 2]> {
+        Some(self.endomorphism.as_ref()?.subgroup.as_ref()?.split(k))
+    }
+
+    /// The parts of those simplified summands whose index `is_fresh`.
+    pub(crate) fn parts<'a>(&self, job: &Job<'a>, is_fresh: &dyn Fn(usize) -> bool) -> Parts<'a> {
+        let splitting = self.splitting(job, is_fresh);
+        let (mut points, mut scalars, mut whole_bits) = (Few::new(), Few::new(), 0);
+        for summand in (0..job.summands.len())
+            .filter(|&i| is_fresh(i))
+            .map(|i| &job.summands[i])
+        {
             points.extend(summand.point.xy());
-            match endomorphism {
-                Some(map) => scalars.extend(map.lattice.split(magnitude(summand.k))),
-                None => scalars.push(summand.k.clone()),
+            whole_bits = whole_bits.max(summand.k.bits());
+            match splitting {
+                Some(splitting) => scalars.extend(splitting.halves(summand.k).map(Cow::Owned)),
+                None => scalars.push(Cow::Borrowed(summand.k)),
             }
         }
-        let each = 1 + usize::from(endomorphism.is_some());
         Parts {
             points,
-            each,
+            each: 1 + usize::from(splitting.is_some()),
+            method: splitting.map(|own| own.method),
             scalars,
-            whole_bits,
+            whole_bits: splitting.map_or(whole_bits, |own| own.lattice.bits()),
         }
     }
 
-    /// The width of the parts' NAFs; `None` if the job is one plain sum that [`Self::recoder`] serves.
+    /// The width of the parts' NAFs; `None` if [`Self::recoder`] has something faster for the job.
     pub(crate) fn naf_width(&self, job: &Job<'_>, parts: &Parts<'_>) -> Option<u32> {
         let is_all_fresh = job.sums() == 1 && parts.points.len() == job.per_sum;
+        if let Some(Split::Glv(width)) = job.route.split() {
+            return Some(width);
+        }
         match (parts.each, job.per_sum) {
             _ if !self.is_as_measured(parts.whole_bits) => Some(width_for_length(parts.whole_bits)),
-            (1, 1 | 2) if is_all_fresh => None,
-            (2, 1) if is_all_fresh => Some(self.choices.halves),
+            (1, 1 | 2) if is_all_fresh => {
+                match [&self.choices.one, &self.choices.two][job.per_sum - 1] {
+                    Recoder::Wnaf(width) => Some(*width),
+                    Recoder::Interleave(widths) => Some(widths[0]),
+                    _ => None,
+                }
+            }
             _ => Some(self.choices.width),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
+use escalar::{Curve, Multiplier};
 use escalar_chain::internal::{Arity, Costs, Recoder, chains_from_json, contents, quoted, recoder};
 use escalar_chain::{Integer, Method, StoredChain};
 use rayon::prelude::*;
@@ -128,6 +129,24 @@ impl Entrant {
             accounting, order, ..
         } = *setup;
         match self {
+            Self::Method(method) if is_split(method) => {
+                let g = setup.curve.as_ref().and_then(Curve::generator);
+                let g = g.context("it needs a curve y^2 = x^3 + b with a generator")?;
+                ensure!(
+                    cases[0].len() == 1,
+                    "it is compared on one scalar at a time"
+                );
+                let multiplier = Multiplier::new(g.curve())
+                    .method(method.clone())
+                    .order(order.unwrap_or_default());
+                let multiplier =
+                    (setup.coordinates.into_iter()).fold(multiplier, Multiplier::coordinates);
+                let tally = |case: &Vec<Integer>| {
+                    crate::threads::check()?;
+                    Tally::of_split(&multiplier, &g, &case[0])
+                };
+                cases[..count].par_iter().map(tally).collect()
+            }
             Self::Method(method) => {
                 let recoder = bound(method, cases[0].len(), &setup.costs)?;
                 accounting.tallies(&recoder, order, &cases[..count])
@@ -157,6 +176,11 @@ impl Entrant {
             }
         }
     }
+}
+
+/// Whether it is `glv` or `eisenstein`, whose chains only a curve can write.
+pub(super) fn is_split(method: &Method) -> bool {
+    matches!(recoder(method), Some(Recoder::Split(_)))
 }
 
 /// The recoder of `method` under these costs.

@@ -84,6 +84,8 @@ pub struct Row {
     pub terms: Estimate,
     /// Each operation that it ever does, in the table too if that is charged.
     pub operations: Vec<(Operation, Estimate)>,
+    /// Its steps by √−3.
+    pub thetas: Estimate,
     /// Additions of every kind.
     pub additions: Estimate,
     /// The table's points besides the inputs.
@@ -134,6 +136,7 @@ impl Row {
                 .into_iter()
                 .filter(|(_, count)| count.mean > 0.0)
                 .collect(),
+            thetas: mean(&|tally| tally.thetas),
             additions: mean(&Tally::additions),
             table_points: mean(&|tally| tally.points),
             table_cost: Estimate::of(each(Tally::table_cost)?.into_iter()),

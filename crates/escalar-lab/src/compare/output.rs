@@ -89,7 +89,8 @@ impl Comparison {
                     ("table_cost", row.table_cost),
                     ("cost", row.cost),
                     ("over_first", row.over_first),
-                ]);
+                ])
+                .chain(self.has_thetas().then_some(("theta", row.thetas)));
             for (key, Estimate { mean, error }) in means {
                 fields.push((key.into(), json!(rounded(mean))));
                 fields.push((format!("{key}_se"), json!(rounded(error))));
@@ -124,6 +125,10 @@ impl Comparison {
             fields.into_iter().collect()
         };
         self.rows.iter().map(record).collect()
+    }
+
+    fn has_thetas(&self) -> bool {
+        self.rows.iter().any(|row| row.thetas.mean > 0.0)
     }
 
     fn timed_on(&self) -> Option<String> {
@@ -165,6 +170,9 @@ impl Comparison {
                 one.name(),
                 Box::new(move |row| trimmed(row.count(one).mean, 1)),
             ));
+        }
+        if self.has_thetas() {
+            columns.push(("theta", Box::new(|row| trimmed(row.thetas.mean, 1))));
         }
         columns.push(("points", Box::new(|row| trimmed(row.table_points.mean, 1))));
         if any(&|row| row.table_cost.mean > 0.0) {

@@ -9,6 +9,7 @@ use escalar::{Curve, Multiplier, Point};
 use escalar_chain::internal::{Recoder, Table, magnitude, method_of, recoder, store};
 use escalar_chain::{Chain, Integer, Method, Order, StoredChain};
 
+use super::entrant::is_split;
 use super::{Entrant, Setup, bound};
 use crate::accounting::{Accounting, parts};
 use crate::sample::Draw;
@@ -30,9 +31,9 @@ const DOMINANT: Duration = Duration::from_micros(50);
 pub struct Times {
     /// From the scalars to the affine result.
     pub total: f64,
-    /// `None` for given chains, and for `auto`.
+    /// `None` for given chains, and for the methods that take shortcuts.
     pub recoding: Option<f64>,
-    /// `None` for `auto`, whose shortcuts are not split.
+    /// `None` for `auto`, `glv` and `eisenstein`, which are timed whole.
     pub table: Option<f64>,
     /// The rest, with the final inversion.
     pub main_loop: Option<f64>,
@@ -199,8 +200,12 @@ impl Race<'_> {
             .order
             .unwrap_or(self.setup.accounting.usual_order(&own));
         let multiplier = self.multiplier.clone().order(order);
-        if recoder(method).is_none() {
-            let run = self.enter(whole("auto", multiplier, &self.jobs));
+        if recoder(method).is_none() || is_split(method) {
+            let run = self.enter(whole(
+                &method.to_string(),
+                multiplier.method(method.clone()),
+                &self.jobs,
+            ));
             return Ok(Sources {
                 run,
                 ..Sources::default()

@@ -5,7 +5,7 @@ use escalar::ecdsa::{Signature, VerifyingKey};
 use escalar::internal::{Choices, systems, with_choices};
 use escalar::{Curve, Multiplier, Point};
 use escalar_chain::Method;
-use escalar_chain::internal::{Recoder, from_bigint, method_of, recoder, to_bigint};
+use escalar_chain::internal::{Recoder, Split, from_bigint, method_of, recoder, to_bigint};
 use num_bigint::BigInt;
 
 use crate::compare::time::{Job, whole};
@@ -44,6 +44,13 @@ pub const JOINT: [&str; 6] = [
     "hbtjf",
     "rhbtjf",
 ];
+/// The candidates for a scalar that the endomorphism splits.
+const SPLITS: [Split; 4] = [
+    Split::Eisenstein,
+    Split::Glv(5),
+    Split::Glv(4),
+    Split::Glv(6),
+];
 const WIDTHS: [u32; 4] = [5, 4, 6, 7];
 
 /// Inputs per race.
@@ -58,7 +65,7 @@ pub fn parse(spec: &str) -> Recoder {
 fn usual() -> Choices {
     Choices {
         one: parse(SINGLE[0]),
-        halves: WIDTHS[0],
+        halves: SPLITS[0],
         two: parse(JOINT[0]),
         width: WIDTHS[0],
     }
@@ -143,7 +150,7 @@ impl Tuner<'_> {
     /// The row for the tuned Jacobian engine, which other forms reach through their twin.
     fn tuned_row(&self) -> Result<(String, Contender<'static>)> {
         let curve = self.curve;
-        // Without its generator, the curve has no endomorphism to use.
+        // Without its generator, the curve's scalars are not reduced.
         let coefficients = curve
             .coefficients()
             .map(|(name, value)| format!(":{name}={value}"));
@@ -184,14 +191,14 @@ impl Tuner<'_> {
                 &sums,
             )
         });
-        let (mut halves, mut width) = (WIDTHS[0], WIDTHS[0]);
+        let (mut halves, mut width) = (SPLITS[0], WIDTHS[0]);
         if curve.form() == "weierstrass" {
             let splits = curve
                 .coefficients()
                 .any(|(name, value)| name == "a" && value.is_zero());
-            if splits && curve.cofactor() == Some(&1.into()) {
+            if splits {
                 let with_halves = |halves| auto(curve, Choices { halves, ..usual() });
-                halves = self.best(&WIDTHS, |own| {
+                halves = self.best(&SPLITS, |own| {
                     whole("halves", with_halves(own), &self.products)
                 });
             }
@@ -212,7 +219,7 @@ impl Tuner<'_> {
         let one = self.best(&SINGLE, |spec| by(spec, &self.products));
         let two = self.best(&JOINT, |spec| by(spec, &self.sums));
         Ok((
-            format!("{one},{},{two},{}", WIDTHS[0], WIDTHS[0]),
+            format!("{one},{},{two},{}", SPLITS[0], WIDTHS[0]),
             by(one, &self.products),
         ))
     }

@@ -1,11 +1,11 @@
 //! The curves and the keys on which ECDSA is defined.
 
-use escalar_chain::internal::to_bigint;
-use escalar_curve::form::Form;
-use escalar_engine::Route;
+use alloc::vec::Vec;
 
-use crate::error::{Result, bail};
-use crate::multiplier::multiples;
+use escalar_curve::form::Form;
+
+use crate::error::{Result, bail, error};
+use crate::subgroup::members;
 use crate::{Curve, Integer, Point};
 
 /// The order of the curve's generator, if ECDSA can use it.
@@ -27,42 +27,16 @@ pub(super) fn prime_order(curve: &Curve) -> Result<&Integer> {
 
 /// Replaces each point that is no key by the reason.
 pub(super) fn check_keys(curve: &Curve, n: &Integer, points: &mut [Result<Point>]) {
-    let is_whole = curve.parameters().is_prime_order_group();
-    let times_n =
-        (!is_whole).then(|| multiples(curve, Route::default(), n, points.iter().flatten()));
-    let mut times_n = times_n.into_iter().flatten();
-    for result in points {
-        if let Ok(point) = result
-            && let Err(error) = check_key(point, n, times_n.next())
-        {
-            *result = Err(error);
+    let decoded: Vec<_> = points.iter().flatten().collect();
+    let verdicts: Vec<_> = members(curve, n, &decoded).collect();
+    for (result, is_member) in points.iter_mut().filter(|own| own.is_ok()).zip(verdicts) {
+        match is_member {
+            _ if result.as_ref().is_ok_and(Point::is_identity) => {
+                *result = Err(error!("the key is the point at infinity"))
+            }
+            Ok(false) => *result = Err(error!("the key is outside the subgroup of the generator")),
+            Err(error) => *result = Err(error),
+            Ok(true) => {}
         }
     }
-}
-
-/// `times_n` is the point's multiple by n, unless every point is a multiple of G.
-fn check_key(point: &Point, n: &Integer, times_n: Option<Point>) -> Result<()> {
-    if point.is_identity() {
-        bail!("the key is the point at infinity");
-    }
-    if let Some(times_n) = times_n
-        && !(times_n.is_identity() && is_multiple_of_generator(point, n)?)
-    {
-        bail!("the key is outside the subgroup of the generator");
-    }
-    Ok(())
-}
-
-/// For a point of order n.
-fn is_multiple_of_generator(point: &Point, n: &Integer) -> Result<bool> {
-    let curve = point.curve();
-    if !curve.parameters().may_have_other_points_of_order(n) {
-        return Ok(true);
-    }
-    let (Ok(n), Some(generator)) = (u16::try_from(to_bigint(n)), curve.generator()) else {
-        bail!("cannot tell whether the key is a multiple of G: n is small and divides p - 1");
-    };
-    let multiples =
-        core::iter::successors(Some(generator.clone()), |p| p.add_vartime(&generator).ok());
-    Ok(multiples.take(n.into()).any(|multiple| multiple == *point))
 }

@@ -168,6 +168,25 @@ impl Oracle {
         self.ours(&sum)
     }
 
+    /// [k]P, by double and add: OpenSSL's own multiplication reduces k as if P were a multiple of G.
+    pub fn times_any(&self, k: &Integer, point: &Point) -> Point {
+        let (context, k) = (&mut BigNumContext::new().unwrap(), big(k));
+        let (mut sum, point) = (EcPoint::new(&self.group).unwrap(), self.theirs(point));
+        for bit in (0..k.num_bits()).rev() {
+            let mut next = EcPoint::new(&self.group).unwrap();
+            next.add(&self.group, &sum, &sum, context).unwrap();
+            match k.is_bit_set(bit) {
+                true => sum.add(&self.group, &next, &point, context).unwrap(),
+                false => sum = next,
+            }
+        }
+        if k.is_negative() {
+            -self.ours(&sum)
+        } else {
+            self.ours(&sum)
+        }
+    }
+
     pub fn times_g(&self, k: &BigNumRef) -> Point {
         self.sum(k, &BigNum::new().unwrap(), &self.curve.generator().unwrap())
     }

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use escalar::Curve;
 use escalar::ecdsa::{Hash, Signature, VerifyingKey};
 use escalar::internal::{BatchVerifier, Encoding, decode_binary_key, is_sec1};
-use escalar::{Curve, Integer};
 
 use super::Policy;
 use super::args::{ByteEncoding, Verify};
-use super::claim::{Claim, Key, Signed, judge, row_key, signed_column, verifier};
+use super::claim::{
+    Claim, Key, Signed, half_cell, judge, row_key, row_signature, signed_column, verifier,
+};
 use super::verdict::Tally;
 use crate::args::Common;
 use crate::output::{Output, Status};
@@ -119,27 +121,11 @@ impl Flags {
     }
 
     fn signature(&self, row: &Row<'_>, curve: &Curve) -> Result<Signature> {
-        let halves = (row.text(Column::R)?, row.text(Column::S)?);
-        let Some(text) = row.text(Column::Signature)? else {
-            ensure!(halves != (None, None), "the row has no signature");
-            let half = |column: Column| hex_integer(row, column, curve).context(column.name());
-            return Ok(Signature::new(half(Column::R)?, half(Column::S)?));
-        };
         let encoding = self.policy.text_encoding().unwrap_or(self.encoding);
-        let signature = || self.policy.signature(curve, &encoding.decode(text)?);
-        let signature = signature().context("signature")?;
-        if let (Some(r), Some(s)) = halves {
-            // Here they only repeat it, so they may be decimal too.
-            let repeats = |column, text: &str, value: &Integer| {
-                hex_integer(row, column, curve).is_ok_and(|own| own == *value)
-                    || text == value.to_string()
-            };
-            ensure!(
-                repeats(Column::R, r, signature.r()) && repeats(Column::S, s, signature.s()),
-                "the row's r and s contradict its signature"
-            );
-        }
-        Ok(signature)
+        let read = |text| self.policy.signature(curve, &encoding.decode(text)?);
+        let whole = row.text(Column::Signature)?.map(read).transpose();
+        let (r, s) = (half_cell(row, Column::R)?, half_cell(row, Column::S)?);
+        row_signature(whole.context("signature")?, r, s, curve)
     }
 
     fn signed<'a>(&self, row: &'a Row<'_>) -> Result<Signed<'a>> {
@@ -157,24 +143,4 @@ impl Flags {
             _ => Signed::Message(text.as_bytes().into()),
         })
     }
-}
-
-/// r or s, which may have lost its leading zeros.
-fn hex_integer(row: &Row<'_>, column: Column, curve: &Curve) -> Result<Integer> {
-    let text = row.text(column)?.context("it is blank")?;
-    let digits = (text.strip_prefix("0x").or(text.strip_prefix("0X"))).unwrap_or(text);
-    // Read as hex, a decimal would be out of range, and pass for a wrong signature.
-    let most = curve.order().map_or(0, Integer::bits).div_ceil(4) as usize;
-    let is_decimal =
-        text.bytes().all(|c| c.is_ascii_digit()) && text.trim_start_matches('0').len() > most;
-    ensure!(
-        !is_decimal && !row.is_json(column),
-        "it looks decimal; write it as a string of hex"
-    );
-    let bytes = match digits.len() % 2 == 1 && digits.bytes().all(|c| c.is_ascii_hexdigit()) {
-        true => Encoding::Hex.decode(&format!("0{digits}"))?,
-        false => Encoding::Hex.decode(text)?,
-    };
-    ensure!(!bytes.is_empty(), "it has no digits");
-    Ok(Integer::from_be_bytes(&bytes))
 }

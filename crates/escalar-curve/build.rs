@@ -74,11 +74,11 @@ fn policy() -> Vec<(usize, Divisor)> {
     steps
 }
 
+/// By the coordinates, the least price and its first step.
+type Known = std::collections::HashMap<(i64, i64), (f32, (usize, Divisor))>;
+
 /// The cheapest way down from a small k that lowers the norm, and never adds a point to itself.
-fn endgame(
-    k: Pair,
-    known: &mut std::collections::HashMap<(i64, i64), (f32, (usize, Divisor))>,
-) -> (f32, (usize, Divisor)) {
+fn endgame(k: Pair, known: &mut Known) -> (f32, (usize, Divisor)) {
     if let Some(digit) = DIGITS_OF_FOUR.iter().position(|own| *own == k) {
         return (0.0, (digit, (0, 0)));
     }

@@ -30,7 +30,7 @@ struct Flags {
 }
 
 pub fn run(args: &Check, common: &Common, out: &mut Output) -> Result<Status> {
-    files::check_one_stdin([Path::new(&args.curve), &args.points].into_iter())?;
+    files::check_one_stdin([Path::new(&args.curve), &args.points])?;
     let curve = files::curve(&args.curve, common.backend)?;
     // A curve that suits no row fails here, and not on every row.
     curve.in_subgroup(curve.generator().as_slice())?;

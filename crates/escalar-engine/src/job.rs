@@ -161,11 +161,11 @@ impl<'a> Job<'a> {
     }
 
     /// Consecutive parts of at most `most` sums, each with its outcomes.
-    pub(crate) fn in_parts<'o>(
+    pub(crate) fn in_parts(
         self,
-        out: &'o mut [Outcome],
+        out: &mut [Outcome],
         most: usize,
-    ) -> impl Iterator<Item = (Self, &'o mut [Outcome])> {
+    ) -> impl Iterator<Item = (Self, &mut [Outcome])> {
         let parts = out.chunks_mut(most).enumerate();
         parts.map(move |(i, out)| (self.part(i * most..i * most + out.len()), out))
     }

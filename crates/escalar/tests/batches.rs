@@ -112,7 +112,7 @@ fn check(rows: &[Row], sizes: impl Iterator<Item = usize> + Clone) {
         .build()
         .unwrap();
     let copies = CURVES.map(|name| on_each_batch_backend(&Curve::named(name).unwrap()));
-    for backend in 0..copies[0].len() {
+    for (backend, _) in copies[0].iter().enumerate() {
         let curve = |row: &Row| {
             &copies[CURVES.iter().position(|name| *name == row.curve).unwrap()][backend]
         };

@@ -12,7 +12,9 @@ mod pseudo_mersenne;
 use core::hint::select_unpredictable;
 
 pub(crate) use montgomery::Montgomery;
-pub(crate) use nist::{P192, P224, P256, P384, P521};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use nist::{P192, P224};
+pub(crate) use nist::{P256, P384, P521};
 pub(crate) use p25519::P25519;
 pub(crate) use pseudo_mersenne::PseudoMersenne;
 

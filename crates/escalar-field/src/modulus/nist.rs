@@ -8,6 +8,7 @@ const ONES: u64 = u64::MAX;
 
 /// 2^192 − 2^64 − 1.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(crate) struct P192;
 
 impl Modulus<3> for P192 {
@@ -35,6 +36,7 @@ impl Modulus<3> for P192 {
 
 /// 2^224 − 2^96 + 1.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(crate) struct P224;
 
 impl Modulus<4> for P224 {

@@ -145,20 +145,6 @@ impl Parameters {
         let reduces_to_r = |n| x >= n && to_bigint(x) % to_bigint(n) == to_bigint(r);
         x == r || self.order.as_ref().is_some_and(reduces_to_r)
     }
-
-    /// Whether n might kill a point outside the subgroup of G. That takes d² points whose order divides
-    /// some divisor d of n and, by the Weil pairing, d | p − 1.
-    pub fn may_have_other_points_of_order(&self, n: &Integer) -> bool {
-        if !self.order_is_prime {
-            let shared = to_bigint(n).gcd(&(to_bigint(&self.p) - 1u32));
-            return shared.gcd(&self.cofactor.as_ref().map(to_bigint).unwrap_or_default())
-                != 1.into();
-        }
-        2 * n.bits() <= self.p.bits() + 3 && {
-            let (n, p) = (to_bigint(n), to_bigint(&self.p));
-            &n * &n <= hasse_interval(&p)[1] && (p - 1u32).is_multiple_of(&n)
-        }
-    }
 }
 
 /// The least and the greatest number of points that a curve over p can have.

@@ -42,6 +42,7 @@ mod error;
 mod formulas;
 mod multiplier;
 mod point;
+mod primality;
 mod subgroup;
 mod threads;
 mod verify;

@@ -4,9 +4,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use escalar_chain::internal::to_bigint;
-use escalar_engine::{Ask, Job, Outcome, Route, Summand, Tally};
+use escalar_engine::{Ask, Job, Outcome, Parameters, Route, Summand, Tally, hasse_interval};
+use num_bigint::BigInt;
+use num_integer::Integer as _;
 
 use crate::error::{Result, bail};
+use crate::primality::{factors_by_trial, is_prime};
 use crate::{Curve, Integer, Point};
 
 impl Curve {
@@ -59,7 +62,7 @@ pub(crate) fn members<'a>(
             .dispatcher()
             .run(&job, &mut killed, &mut Tally::default());
     }
-    let is_enough = is_whole || !parameters.may_have_other_points_of_order(n);
+    let is_enough = is_whole || kills_only_multiples_of_g(parameters, n);
     points
         .iter()
         .zip(killed)
@@ -68,6 +71,24 @@ pub(crate) fn members<'a>(
             Outcome::Holds(true) => is_among_the_multiples(point, n),
             _ => Ok(false),
         })
+}
+
+/// Whether that is certain. If n is G's very order, another point takes d² points whose order divides some
+/// divisor d of n. So d divides the cofactor and, by the Weil pairing, p − 1.
+fn kills_only_multiples_of_g(parameters: &Parameters, n: &Integer) -> bool {
+    if parameters.order_is_prime && 2 * n.bits() > parameters.p.bits() + 3 {
+        return true;
+    }
+    let (n, p) = (to_bigint(n), to_bigint(&parameters.p));
+    let ([fewest, most], shared) = (hasse_interval(&p), n.gcd(&(&p - 1u32)));
+    if parameters.order_is_prime {
+        return &n * &n > most || shared != n;
+    }
+    // A claimed n is checked against these factors only, and a claimed cofactor is certain only if the
+    // points were counted or no other fits.
+    let is_order = (factors_by_trial(&n).last()).is_none_or(|last| is_prime(last.magnitude()));
+    let cofactor = (parameters.cofactor.as_ref()).filter(|_| p.bits() <= 16 || n > most - fewest);
+    is_order && shared.gcd(&cofactor.map_or(BigInt::ZERO, to_bigint)) == 1.into()
 }
 
 fn is_among_the_multiples(point: &Point, n: &Integer) -> Result<bool> {

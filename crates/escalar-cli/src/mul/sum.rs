@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
 use escalar::{Curve, Integer, Multiplier, Point};
-use escalar_chain::internal::recoder;
+use escalar_chain::internal::{Recoder, recoder};
 
 use super::args::Settings;
 use super::cells::{self, SCALAR_BITS_AT_ONCE, check_one_term, own_scalar};
@@ -50,9 +50,12 @@ pub(super) fn run(
     named.map_or(Ok(()), |recoder| recoder.check_count(1))?;
     let batch = Batch::open("sum", path, Schema::Products)?;
     let sum = Arc::new(Sum {
-        most: named
-            .map_or(TERMS_AT_ONCE / common.threads(), |_| 0)
-            .max(TERMS_BY_NAME),
+        most: match named {
+            None => (TERMS_AT_ONCE / common.threads()).max(TERMS_BY_NAME),
+            // Its search takes at most two.
+            Some(Recoder::Optimal(_)) => 1,
+            Some(_) => TERMS_BY_NAME,
+        },
         curves: Curves::new(Some(curve.clone()), common.backend),
         total: Mutex::new(curve.identity()),
         waiting: Mutex::default(),
@@ -76,6 +79,9 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Sum {
     fn add(&self, part: Part) -> Result<()> {
+        if part.terms.is_empty() {
+            return Ok(());
+        }
         let terms: Vec<_> = part.terms.iter().map(|(k, point)| (k, point)).collect();
         let sum = self.multiplier.sum_vartime(&terms)?;
         let mut total = locked(&self.total);

@@ -32,6 +32,31 @@ fn each_point_gets_a_verdict() {
     run_with_input(&args, "3,10\n").fails("generator");
 }
 
+/// Loading a curve cannot refute these claims. The first G has the order 8,419, and n is 4,177 times that.
+/// The second group is Z/309 × Z/309, so h is 309.
+#[test]
+fn a_false_claim_makes_no_point_valid() {
+    for (curve, point, verdict) in [
+        (
+            "p=35178019:a=0:b=22:g=25906994,21692029:n=35166163:h=1",
+            "2,6557910",
+            "error",
+        ),
+        (
+            "p=95791:a=0:b=2:g=3,75800:n=309:h=310",
+            "2,60111",
+            "invalid",
+        ),
+    ] {
+        let curve = format!("weierstrass:{curve}");
+        let run = run_with_input(
+            &["check", "--curve", &curve, "--json", "--points", "-"],
+            point,
+        );
+        assert_eq!(run.column("verdict"), [verdict]);
+    }
+}
+
 /// (0, 2) has order 3.
 #[test]
 fn bls12_381_refuses_a_point_of_small_order() {
@@ -51,6 +76,11 @@ fn a_sum_is_one_point_whatever_its_parts() {
         on_curve(&format!("mul --sum - {flags}"), &file).prints("7,12");
     }
     on_curve("mul --sum -", "scalar,point\n").prints("O");
+    on_curve(
+        "mul --sum - --method optimal",
+        "scalar,point\n3,G\n5,G\n1,G\n",
+    )
+    .prints("13,16");
 }
 
 #[test]

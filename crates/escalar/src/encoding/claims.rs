@@ -7,10 +7,10 @@ use escalar_curve::form::Form;
 use escalar_engine::{Parameters, Place, Xy, hasse_interval};
 use num_bigint::BigInt;
 use num_integer::Integer as _;
-use num_traits::{Signed, Zero};
+use num_traits::Signed;
 
-use super::primality::is_prime;
 use crate::error::{Result, bail};
+use crate::primality::{factors_by_trial, is_prime};
 use crate::{Backend, Curve, Integer, Point};
 
 const MAX_PRIME_BITS: u64 = 1024;
@@ -110,16 +110,7 @@ fn check_order(generator: &Point, n: &BigInt) -> Result<()> {
     if !kills(n) {
         bail!("wrong order: [n]G is not the identity");
     }
-    let mut rest = n.clone();
-    let mut factors = vec![];
-    for prime in 2..1u32 << 12 {
-        while (&rest % prime).is_zero() {
-            rest /= prime;
-            factors.push(BigInt::from(prime));
-        }
-    }
-    factors.dedup();
-    factors.extend(Some(rest).filter(|rest| rest.bits() > 1));
+    let factors = factors_by_trial(n);
     if let Some(factor) = factors.iter().find(|factor| kills(&(n / *factor))) {
         bail!("wrong order: [n/{factor}]G is already the identity");
     }

@@ -12,7 +12,6 @@ pub(crate) mod key;
 pub(crate) mod number;
 pub(crate) mod pem;
 pub(crate) mod point;
-mod primality;
 pub(crate) mod public_key;
 pub(crate) mod text;
 pub(crate) mod wrapping;

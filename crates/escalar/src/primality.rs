@@ -2,15 +2,29 @@
 
 use alloc::vec::Vec;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 use sha2::{Digest, Sha512};
+
+/// The distinct prime factors of a positive n below 2^12, and last what remains, unless that is 1.
+pub(crate) fn factors_by_trial(n: &BigInt) -> Vec<BigInt> {
+    let (mut rest, mut factors) = (n.clone(), Vec::new());
+    for prime in 2..1u32 << 12 {
+        while (&rest % prime).is_zero() {
+            rest /= prime;
+            factors.push(BigInt::from(prime));
+        }
+    }
+    factors.dedup();
+    factors.extend(Some(rest).filter(|rest| rest.bits() > 1));
+    factors
+}
 
 /// Miller and Rabin's test, after trial division.
 ///
 /// The 40 bases come from a hash of n, so the answer is repeatable, and each composite that
 /// someone crafts passes with a chance of at most 2^−80.
-pub(super) fn is_prime(n: &BigUint) -> bool {
+pub(crate) fn is_prime(n: &BigUint) -> bool {
     if let Some(divisor) = (2..256u32).find(|divisor| (n % divisor).is_zero()) {
         return *n == divisor.into();
     }

@@ -105,7 +105,8 @@ impl Job for Arc<Sum> {
 
     /// Writes no lines.
     fn run(&self, (): &mut (), rows: &[Row<'_>], _: &mut Vec<u8>) -> Result<u64> {
-        let points = cells::points(&self.curve, &rows.iter().collect::<Vec<_>>(), true);
+        // If a blank were G, a spreadsheet's row of totals would change the sum unseen.
+        let points = cells::points(&self.curve, &rows.iter().collect::<Vec<_>>(), false);
         for (row, point) in rows.iter().zip(points) {
             let term = self
                 .term(row, point)

@@ -87,6 +87,7 @@ fn a_sum_is_one_point_whatever_its_parts() {
 fn a_bad_row_is_named_and_no_sum_is_printed() {
     for (row, cause) in [
         ("x,1,\"3,11\",", "row 2 (x): point"),
+        ("Total,2,,", "row 2 (Total): point"),
         ("x,,G,", "row 2 (x): scalar"),
         ("x,1,G,P-256", "row 2 (x): the row's curve"),
     ] {

@@ -4,6 +4,7 @@ mod plan;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::hint::black_box;
 
 use escalar_curve::PointOps;
 use escalar_curve::affine_batch::add_all;
@@ -53,6 +54,10 @@ impl<F: Vector> plan::Pool for Points<F> {
             .div_ceil(sums.len().div_ceil(STRIP).max(1))
             .max(1);
         for (start, strip) in (0..).step_by(even).zip(sums.chunks(even)) {
+            // The operands are all over memory, and in so short a loop their cache misses overlap.
+            for &point in strip.iter().flat_map(|(both, _)| both) {
+                black_box(self.points[point as usize / 2]);
+            }
             let [left, right]: [Vec<_>; 2] = [0, 1].map(|side| {
                 let operands = |own: &[([Signed; 2], _)]| {
                     self.gather(|lane| own[lane.min(own.len() - 1)].0[side])

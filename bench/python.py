@@ -66,7 +66,11 @@ def main() -> None:
         lambda: all(escalar.verify(key, der, message) for key, der, message in parsed),
         lambda: all(escalar.verify(key, der, message) for key, der, message in few),
     ]
-    names = ["cryptography", "`verify`, with a `VerifyingKey`", "`verify`, with `cryptography`'s key"]
+    names = [
+        "cryptography",
+        "`verify`, with a `VerifyingKey`",
+        "`verify`, with `cryptography`'s key",
+    ]
     report(names, race([timed(job, len(few)) for job in single]))
 
     form = (serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint)

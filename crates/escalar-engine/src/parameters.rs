@@ -79,7 +79,7 @@ impl Parameters {
         self.p.bits().div_ceil(8) as usize
     }
 
-    /// Whether every point is proved to be a multiple of G: [n]G = O for a prime n, and twice n
+    /// Whether every point is proved to be a multiple of G: \[n\]G = O for a prime n, and twice n
     /// points cannot exist.
     pub fn is_prime_order_group(&self) -> bool {
         let is_whole = self.cofactor.as_ref().is_some_and(|h| h.bits() == 1);

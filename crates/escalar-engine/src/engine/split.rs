@@ -26,6 +26,10 @@ const GROUP: usize = 32;
 /// A search takes as long as it saves on about this many elements.
 const ELEMENTS_TO_SEARCH: usize = 256;
 
+/// This many sums with a multiple of G are left to interleaved NAFs. Their tables then share an inversion,
+/// which costs less than taking each of G's points to a table's Z.
+const SUMS_TO_SHARE: usize = 16;
+
 pub(crate) struct SplitEngine<F: Lanes> {
     model: Weierstrass<F>,
     omega: Omega<F::Elem>,
@@ -201,7 +205,12 @@ impl<F: Lanes + 'static> SplitEngine<F> {
 impl<F: Lanes + 'static> Engine for SplitEngine<F> {
     fn takes(&self, job: &Job<'_>) -> usize {
         let suits_lanes = F::LANES == 1 || job.same_scalar;
+        let is_left = job.sums() >= SUMS_TO_SHARE
+            && !job.same_scalar
+            && job.route.split().is_none()
+            && !job.sum(0).iter().all(Summand::is_fresh);
         match suits_lanes
+            && !is_left
             && (is_subgroup_check(&self.shortcuts, job)
                 || splitting(&self.shortcuts, job).is_some())
         {

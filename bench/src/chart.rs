@@ -20,7 +20,7 @@ fn row<'a>(page: &'a str, name: &str) -> (f64, &'a str, f64, &'a str) {
         cells[0].parse().unwrap(),
         peer,
         time.parse().unwrap(),
-        cells[2].trim_matches('*'),
+        cells[2].trim_matches(['*', ' ', '|']),
     )
 }
 
